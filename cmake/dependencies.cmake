@@ -1,0 +1,20 @@
+# libs/lock finds hiredis itself, because it is also built alone.
+find_package(Boost 1.87 CONFIG REQUIRED COMPONENTS json url)
+find_package(CLI11 CONFIG REQUIRED)
+find_package(CURL REQUIRED)
+find_package(jwt-cpp CONFIG REQUIRED)
+find_package(mimalloc CONFIG REQUIRED)
+find_package(OpenSSL 3 REQUIRED)
+find_package(PostgreSQL 17 REQUIRED)
+find_package(prometheus-cpp CONFIG REQUIRED)
+find_package(spdlog CONFIG REQUIRED)
+find_package(Threads REQUIRED)
+
+# librdkafka's own build installs no CMake package.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(RdKafka REQUIRED IMPORTED_TARGET rdkafka++)
+
+if(BUILD_TESTING)
+  find_package(GTest CONFIG REQUIRED)
+  find_package(rapidcheck CONFIG REQUIRED)
+endif()

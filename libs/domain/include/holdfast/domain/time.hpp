@@ -1,0 +1,24 @@
+#pragma once
+
+#include <chrono>
+
+namespace holdfast {
+
+using Instant = std::chrono::sys_time<std::chrono::microseconds>;
+
+// The half-open range [starts_at, ends_at).
+struct Period {
+  Instant starts_at;
+  Instant ends_at;
+
+  [[nodiscard]] constexpr bool empty() const { return ends_at <= starts_at; }
+  [[nodiscard]] constexpr bool covers(const Period& other) const {
+    return starts_at <= other.starts_at && other.ends_at <= ends_at;
+  }
+  auto operator<=>(const Period&) const = default;
+};
+
+// How long a unit of stock is taken for.
+inline constexpr Period all_time{.starts_at = Instant::min(), .ends_at = Instant::max()};
+
+}  // namespace holdfast

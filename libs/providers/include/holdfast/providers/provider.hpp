@@ -1,0 +1,105 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <expected>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "holdfast/domain/observation.hpp"
+
+namespace holdfast::providers {
+
+// What an adapter needs to know of a payment.
+struct Order {
+  MerchantUid merchant_uid;
+  Money due;
+  // Unknown until the reply to `open` or some news has been recorded.
+  std::optional<std::string> provider_payment_id;
+  Instant created_at;
+};
+
+// One attempt at a refund. A resend repeats every field.
+struct RefundOrder {
+  // Up to 40 characters of [a-z0-9]; the idempotency key, and how reports name the attempt.
+  std::string reference;
+  Money money;
+  // What the provider still held of the payment when this attempt was first sent.
+  Amount balance_before = 0;
+};
+
+struct Checkout {
+  std::optional<std::string> provider_payment_id;
+  // A JSON object with what the provider's browser SDK needs. Never logged.
+  std::string json;
+};
+
+struct Failure {
+  enum class Kind : std::uint8_t {
+    unknown,  // It may or may not have happened: ask, or send the same again.
+    refused,  // It did not happen, and sending the same again will not help.
+  };
+
+  Kind kind = Kind::unknown;
+  // Safe to log and to show: no key, token or client secret.
+  std::string detail;
+};
+
+template <typename T>
+using Answer = std::expected<T, Failure>;
+
+struct Webhook {
+  std::string_view body;
+  // Finds a header by its name in any case.
+  std::function<std::optional<std::string_view>(std::string_view)> header;
+};
+
+// What a webhook says. With neither id set it is none of our business.
+struct Notice {
+  std::optional<MerchantUid> merchant_uid;
+  std::optional<std::string> provider_payment_id;
+  // Set only if the webhook is signed and says enough. Otherwise it is a hint to go and ask.
+  std::optional<Observation> observation;
+};
+
+enum class BadWebhook : std::uint8_t { invalid_signature, malformed };
+
+struct Habits {
+  // Requests per second that background work may make of this provider, across all replicas.
+  int background_rate = 0;
+  // How long after sending a refund the same may be sent again, while the first could be under way.
+  std::chrono::seconds resend_after{};
+};
+
+// Wire format and status mapping, and nothing else. Calls block, have deadlines, do not throw, and
+// may be made from many threads at once. Only a record that carries the order's merchant_uid, our
+// account and the configured live or test mode is believed.
+class Provider {
+ public:
+  Provider() = default;
+  Provider(const Provider&) = delete;
+  Provider& operator=(const Provider&) = delete;
+  virtual ~Provider() = default;
+
+  [[nodiscard]] virtual ProviderName name() const = 0;
+  [[nodiscard]] virtual Habits habits() const = 0;
+  // Why the provider cannot take this amount, if it cannot. Makes no call.
+  [[nodiscard]] virtual std::optional<std::string> objection_to(Money due) const = 0;
+
+  // Safe to repeat: the provider ends up with one payment.
+  virtual Answer<Checkout> open(const Order& order) = 0;
+  // The whole truth: every page of refunds, and lost disputes.
+  virtual Answer<Observation> observe(const Order& order) = 0;
+  // Voids the payment where that can be done, and reports how it stands either way.
+  virtual Answer<Observation> close(const Order& order) = 0;
+  // Reports the refund that this attempt made, which may be pending or failed.
+  virtual Answer<ObservedRefund> refund(const Order& order, const RefundOrder& refund) = 0;
+
+  // Makes no call.
+  [[nodiscard]] virtual std::expected<Notice, BadWebhook> read_webhook(const Webhook& webhook,
+                                                                       Instant now) const = 0;
+};
+
+}  // namespace holdfast::providers
