@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace holdfast::auth {
+
+// The first three are the scopes of API keys, each of which includes those before it. The last two
+// are the roles of tokens.
+enum class Role : std::uint8_t { read, write, admin, customer, host };
+
+struct Principal {
+  Role role = Role::read;
+  // A token's `sub`; empty for a key.
+  std::string subject;
+  // The same for every request of this key or person, on every replica, and reveals no secret:
+  // "key:<hex>", "customer:<sub>" or "host:<sub>".
+  std::string caller;
+
+  [[nodiscard]] bool is_key() const { return role <= Role::admin; }
+  [[nodiscard]] bool has_scope(Role scope) const { return is_key() && role >= scope; }
+};
+
+}  // namespace holdfast::auth

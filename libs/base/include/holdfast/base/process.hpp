@@ -1,0 +1,28 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <string_view>
+
+#include "holdfast/base/settings.hpp"
+
+namespace holdfast::base {
+
+inline constexpr int exit_failure = 1;
+inline constexpr int exit_bad_settings = 2;
+
+std::string_view version();
+
+// The whole of a service's main(). Sets up logging, and holds back SIGTERM and SIGINT for the
+// functions below. What `body` throws is logged, and becomes one of the exit codes above.
+int run_main(std::string_view program, const std::function<void(const Settings&)>& body);
+
+// Under run_main only. They return once SIGTERM or SIGINT has come, now or earlier; with a `limit`,
+// false if none came within it.
+void wait_for_termination();
+bool wait_for_termination(std::chrono::milliseconds limit);
+
+// The name that `top -H` and debuggers show for the calling thread.
+void name_this_thread(std::string_view name);
+
+}  // namespace holdfast::base
