@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 
 namespace holdfast {
 
@@ -16,6 +17,21 @@ struct Period {
     return starts_at <= other.starts_at && other.ends_at <= ends_at;
   }
   auto operator<=>(const Period&) const = default;
+};
+
+// A range that may be open at either end.
+struct Window {
+  std::optional<Instant> opens_at;
+  std::optional<Instant> closes_at;
+
+  [[nodiscard]] constexpr Period period() const {
+    return {.starts_at = opens_at.value_or(Instant::min()),
+            .ends_at = closes_at.value_or(Instant::max())};
+  }
+  [[nodiscard]] constexpr bool contains(Instant time) const {
+    return period().starts_at <= time && time < period().ends_at;
+  }
+  bool operator==(const Window&) const = default;
 };
 
 // How long a unit of stock is taken for.

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <algorithm>
+
+#include "holdfast/domain/rules/capacity.hpp"
+#include "holdfast/domain/rules/ending.hpp"
+
+namespace holdfast {
+
+struct Complete {
+  ReservationId id;
+  // For a metered stay, in place of the computed one.
+  std::optional<Amount> amount;
+  Actor actor;
+  std::optional<std::int64_t> version;
+
+  void needs(Needs& needs) const {
+    const Reservation* reservation = needs.reservation(id);
+    if (reservation == nullptr) {
+      needs.look_up_before_locking();
+    } else if (reservation->status == ReservationStatus::confirmed &&
+               !std::ranges::all_of(reservation->items, is_stock)) {
+      need_to_free(needs, *reservation);
+    }
+  }
+
+  [[nodiscard]] Outcome decide(const WorkingSet& state, Instant now) const {
+    auto draft = Draft::of(state, now, id, actor, version);
+    if (!draft) return refusal_of(draft);
+    Reservation& reservation = draft->reservation();
+    if (!actor.is_operator() && !host_may_complete(reservation, now)) {
+      return refuse(Code::forbidden, "a host's token completes a timed reservation after its end");
+    }
+    if (amount && !reservation.is_metered()) return invalid("amount", "is for metered stays only");
+    if (reservation.status == ReservationStatus::completed) return draft->finish();
+    if (reservation.status != ReservationStatus::confirmed) {
+      return cannot_be("completed", reservation);
+    }
+
+    if (reservation.is_metered()) {
+      reservation.amount = amount.value_or(stop_meter(reservation, now));
+      if (reservation.amount > max_amount) {
+        return invalid("amount", "is required: the computed one is above the limit");
+      }
+    }
+    free_rest_of_stay(*draft);
+    reservation.status = ReservationStatus::completed;
+    draft->emit(EventType::reservation_completed);
+    if (reservation.is_paid(Purpose::price)) settle_completed(*draft);
+    return draft->finish();
+  }
+
+ private:
+  static bool is_stock(const Item& item) { return item.kind == ResourceKind::stock; }
+
+  [[nodiscard]] bool host_may_complete(const Reservation& reservation, Instant now) const {
+    const auto last_end = std::ranges::max(reservation.items, {}, &Item::ends_at).ends_at;
+    return actor.party == Party::host && !reservation.is_metered() && last_end && last_end <= now;
+  }
+
+  static Amount stop_meter(Reservation& reservation, Instant now) {
+    Amount price = 0;
+    for (Item& item : reservation.items) {
+      item.ends_at = std::max(now, *item.starts_at);
+      price += item.tariff->of(item.quantity, *item.ends_at - *item.starts_at);
+    }
+    return price;
+  }
+};
+
+}  // namespace holdfast

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "holdfast/domain/rules/ending.hpp"
+
+namespace holdfast {
+
+// Ends a hold whose time is up. One that was paid or extended meanwhile is left alone.
+struct Expire {
+  ReservationId id;
+
+  void needs(Needs& needs) const {
+    const Reservation* reservation = needs.reservation(id);
+    if (reservation == nullptr) {
+      needs.look_up_before_locking();
+    } else if (reservation->status == ReservationStatus::pending) {
+      need_to_end(needs, *reservation);
+    }
+  }
+
+  [[nodiscard]] Outcome decide(const WorkingSet& state, Instant now) const {
+    auto draft = Draft::of(state, now, id);
+    if (!draft) return refusal_of(draft);
+    const Reservation& reservation = draft->reservation();
+    if (reservation.status == ReservationStatus::pending && reservation.expires_at <= now) {
+      expire(*draft);
+    }
+    return draft->finish();
+  }
+};
+
+}  // namespace holdfast

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "holdfast/domain/rules/arrival.hpp"
+#include "holdfast/domain/rules/refunds.hpp"
+#include "holdfast/domain/rules/upkeep.hpp"
+
+namespace holdfast {
+
+// Commits the outcome of the call that StartChore announced.
+struct FinishChore {
+  struct RefusedRefund {
+    std::string reference;
+    std::string failure;
+  };
+
+  MerchantUid uid;
+  Chore chore = Chore::ask;
+  // The `due_at` that StartChore set. If it has changed, another worker has taken over.
+  Instant claimed_until;
+  // What was learned, which may be nothing.
+  Observation news;
+  bool outcome_unknown = false;
+  // `news` must then be the whole truth, asked for after the refusal.
+  std::optional<RefusedRefund> refused;
+
+  void needs(Needs& needs) const { need_to_merge(needs, uid, news); }
+
+  [[nodiscard]] Outcome decide(const WorkingSet& state, Instant now) const {
+    auto draft = Draft::of(state, now, uid);
+    if (!draft) return refusal_of(draft);
+    merge(*draft, news);
+    Payment& payment = draft->payment();
+    if (!payment.upkeep.claimed || payment.upkeep.due_at != claimed_until) return draft->finish();
+
+    payment.upkeep.claimed = false;
+    payment.upkeep.failures = outcome_unknown ? payment.upkeep.failures + 1 : 0;
+    if (chore == Chore::close && !outcome_unknown && payment.voiding == Voiding::untried) {
+      payment.voiding = Voiding::impossible;
+    }
+    if (refused) take_refusal(*draft, payment);
+    return draft->finish();
+  }
+
+ private:
+  void take_refusal(Draft& draft, Payment& payment) const {
+    for (Refund& refund : payment.refunds) {
+      // If the provider has it after all, what it refused was only a resend.
+      if (refund.reference() != refused->reference || refund.status != RefundStatus::pending ||
+          refund.attempt.provider_id) {
+        continue;
+      }
+      if (refund.attempt.balance_before == payment.provider_balance()) {
+        fail_refund(draft, refund, refused->failure);
+      } else {
+        // Someone else's refund moved the balance that the request named.
+        refund.start_new_attempt();
+      }
+    }
+  }
+};
+
+}  // namespace holdfast

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+
+#include "holdfast/domain/needs.hpp"
+#include "holdfast/domain/rules/refunds.hpp"
+
+namespace holdfast {
+
+// An admin sends a failed refund again, or says that it was paid back by hand.
+struct MendRefund {
+  enum class Way : std::uint8_t { retry, resolve };
+
+  RefundId id;
+  Way way = Way::retry;
+
+  void needs(Needs& needs) const { needs.reservation_of(payment_of(id)); }
+
+  [[nodiscard]] Outcome decide(const WorkingSet& state, Instant now) const {
+    auto draft = Draft::of(state, now, payment_of(id));
+    Refund* refund = draft ? draft->payment().refund(id) : nullptr;
+    if (refund == nullptr) return not_found("refund", id.text);
+    Payment& payment = draft->payment();
+
+    const bool awaits_a_hand =
+        payment.provider == ProviderName::manual && refund->status == RefundStatus::pending;
+    if (way == Way::resolve && (refund->status == RefundStatus::failed || awaits_a_hand)) {
+      resolve_by_hand(*draft, payment, *refund);
+    } else if (way == Way::retry && refund->status == RefundStatus::failed) {
+      refund->status = RefundStatus::pending;
+      refund->failure.reset();
+      refund->finished_at.reset();
+      refund->start_new_attempt();
+      draft->emit(EventType::refund_requested, *refund);
+    } else if (way == Way::retry || !refund->by_hand) {
+      return refuse(Code::wrong_state,
+                    "the refund is " + std::string(name_of(refund->status)) + ", not failed");
+    }
+    return draft->finish();
+  }
+};
+
+}  // namespace holdfast

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "holdfast/domain/needs.hpp"
+
+namespace holdfast {
+
+struct RecordPayout {
+  AccountName account;
+  Money money;
+  std::string reference;
+  std::uint64_t entropy = 0;
+
+  void needs(Needs& needs) const {
+    needs.account(account);
+    needs.balance(account, money.currency);
+    needs.payout(reference);
+  }
+
+  [[nodiscard]] Outcome decide(const WorkingSet& state, Instant now) const {
+    if (!accounts::can_be_paid_out(account)) {
+      return invalid("account", "must be platform, host:<id> or customer:<id>");
+    }
+    if (state.payouts.find(reference) != nullptr) {
+      return refuse(Code::already_exists, "a payout has this reference");
+    }
+    const Amount balance = state.balances.at({account, money.currency});
+    if (money.amount > balance) {
+      return refuse(Code::exceeds_balance, "the balance is " + std::to_string(balance));
+    }
+    const Account* known = state.accounts.find(account);
+    Decision decision{.account = known != nullptr ? *known : Account{.name = account},
+                      .payout = Payout{.id = Uuid::at(now, entropy),
+                                       .account = account,
+                                       .money = money,
+                                       .reference = reference,
+                                       .created_at = now}};
+    decision.transfer(account, {.account = accounts::payouts(), .money = money, .time = now});
+    decision.emit(EventType::payout_recorded);
+    return decision;
+  }
+};
+
+}  // namespace holdfast

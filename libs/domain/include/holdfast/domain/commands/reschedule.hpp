@@ -1,0 +1,63 @@
+#pragma once
+
+#include <algorithm>
+
+#include "holdfast/domain/rules/items.hpp"
+
+namespace holdfast {
+
+struct Reschedule {
+  ReservationId id;
+  // Not empty.
+  std::vector<ItemRequest> items;
+  std::optional<std::int64_t> version;
+
+  void needs(Needs& needs) const {
+    const Reservation* reservation = needs.reservation(id);
+    if (reservation == nullptr) {
+      needs.look_up_before_locking();
+    } else if (reservation->is_live()) {
+      need_to_free(needs, *reservation);
+      need_to_book(needs, items,
+                   {.customer = reservation->customer, .self_service = reservation->self_service});
+    }
+  }
+
+  [[nodiscard]] Outcome decide(const WorkingSet& state, Instant now) const {
+    auto draft = Draft::of(state, now, id, {}, version);
+    if (!draft) return refusal_of(draft);
+    Reservation& reservation = draft->reservation();
+    if (!reservation.is_live()) return cannot_be("rescheduled", reservation);
+    auto basket = fill_basket(state, now, items);
+    if (!basket) return refusal_of(basket);
+    const Resource& resource = *basket->first;
+    if (resource.currency != reservation.currency || resource.settings.host != reservation.host ||
+        (resource.kind == ResourceKind::metered) != reservation.is_metered()) {
+      return refuse(Code::mixed_items,
+                    "the new items must agree with the old in currency, host and being metered");
+    }
+
+    if (reservation.is_metered()) {
+      keep_meter_running(reservation, basket->items);
+    } else {
+      reservation.start = basket->start;
+    }
+    free_all_units(*draft);
+    reservation.items = std::move(basket->items);
+    if (const auto booked = book(*draft); !booked) return refusal_of(booked);
+    draft->emit(EventType::reservation_rescheduled);
+    return draft->finish();
+  }
+
+ private:
+  // Moving a car does not wipe the time that it has stood, nor change a price that it started at.
+  static void keep_meter_running(const Reservation& reservation, std::vector<Item>& moved) {
+    for (Item& item : moved) {
+      item.starts_at = reservation.start;
+      const auto same = std::ranges::find(reservation.items, item.resource, &Item::resource);
+      if (same != reservation.items.end()) item.tariff = same->tariff;
+    }
+  }
+};
+
+}  // namespace holdfast

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "holdfast/domain/rules/items.hpp"
+
+namespace holdfast {
+
+struct Reserve {
+  CustomerId customer;
+  // Not empty.
+  std::vector<ItemRequest> items;
+  // In place of the computed price.
+  std::optional<Amount> amount;
+  std::string metadata = "{}";
+  bool self_service = false;
+  std::uint64_t entropy = 0;
+
+  // The new reservation needs no key: nobody else knows its id before the commit.
+  void needs(Needs& needs) const {
+    need_to_book(needs, items, {.customer = customer, .self_service = self_service});
+  }
+
+  [[nodiscard]] Outcome decide(const WorkingSet& state, Instant now) const {
+    auto basket = fill_basket(state, now, items);
+    if (!basket) return refusal_of(basket);
+    const Resource& resource = *basket->first;
+    if (resource.kind == ResourceKind::metered) {
+      if (self_service) return refuse(Code::forbidden, "a metered stay is started with an API key");
+      if (amount) return invalid("amount", "of a metered stay is given at its completion");
+    }
+    const Amount price = amount.value_or(basket->price);
+    if (price > max_amount) {
+      return invalid("items", "cost more than the limit of " + std::to_string(max_amount));
+    }
+
+    const Policy& policy = resource.settings.policy;
+    const bool unpaid = price > 0;
+    Draft draft(state, now,
+                {.id = Uuid::at(now, entropy),
+                 .customer = customer,
+                 .host = resource.settings.host,
+                 .status = unpaid ? ReservationStatus::pending : ReservationStatus::confirmed,
+                 .items = std::move(basket->items),
+                 .currency = resource.currency,
+                 .amount = price,
+                 .deposit = policy.deposit.of(price),
+                 .policy = policy,
+                 .start = basket->start,
+                 .self_service = self_service,
+                 .expires_at = unpaid ? std::optional(now + policy.hold) : std::nullopt,
+                 .metadata = metadata,
+                 .created_at = now});
+    if (const auto booked = book(draft); !booked) return refusal_of(booked);
+    draft.emit(EventType::reservation_created);
+    if (!unpaid) draft.emit(EventType::reservation_confirmed);
+    return draft.finish();
+  }
+};
+
+}  // namespace holdfast

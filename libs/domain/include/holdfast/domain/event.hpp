@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+
+#include "holdfast/domain/ids.hpp"
+#include "holdfast/domain/names.hpp"
+
+namespace holdfast {
+
+enum class EventType : std::uint8_t {
+  reservation_created,
+  reservation_confirmed,
+  reservation_completed,
+  reservation_cancelled,
+  reservation_expired,
+  reservation_extended,
+  reservation_rescheduled,
+  payment_created,
+  payment_paid,
+  payment_failed,
+  payment_cancelled,
+  refund_requested,
+  refund_succeeded,
+  refund_failed,
+  coupon_created,
+  coupon_claimed,
+  resource_created,
+  resource_updated,
+  resource_liked,
+  resource_unliked,
+  payout_recorded,
+};
+constexpr auto names(EventType /*unused*/) {
+  return std::to_array<std::string_view>(
+      {"reservation.created",     "reservation.confirmed", "reservation.completed",
+       "reservation.cancelled",   "reservation.expired",   "reservation.extended",
+       "reservation.rescheduled", "payment.created",       "payment.paid",
+       "payment.failed",          "payment.cancelled",     "refund.requested",
+       "refund.succeeded",        "refund.failed",         "coupon.created",
+       "coupon.claimed",          "resource.created",      "resource.updated",
+       "resource.liked",          "resource.unliked",      "payout.recorded"});
+}
+
+// Its data is the object that it tells of, as the decision leaves it.
+struct Event {
+  EventType type = EventType::reservation_created;
+  // Counts from 1 for each subject.
+  std::int64_t sequence = 0;
+  std::optional<MerchantUid> payment;
+  std::optional<RefundId> refund;
+};
+
+}  // namespace holdfast

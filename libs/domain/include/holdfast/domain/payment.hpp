@@ -1,0 +1,127 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "holdfast/domain/observation.hpp"
+
+namespace holdfast {
+
+enum class Purpose : std::uint8_t { price, deposit };
+constexpr auto names(Purpose /*unused*/) {
+  return std::to_array<std::string_view>({"price", "deposit"});
+}
+
+enum class PaymentStatus : std::uint8_t { pending, paid, failed, cancelled, refunded };
+constexpr auto names(PaymentStatus /*unused*/) {
+  return std::to_array<std::string_view>({"pending", "paid", "failed", "cancelled", "refunded"});
+}
+
+// One try at getting a refund through the provider, under one idempotency key.
+struct Attempt {
+  std::int64_t number = 1;
+  // Counted before each send. Above 0, the provider may have it without our knowing.
+  std::int64_t sends = 0;
+  // Fixed at the first send. Providers without idempotency keys refuse a resend by it.
+  Amount balance_before = 0;
+  // Set once the provider is known to have it.
+  std::optional<std::string> provider_id;
+
+  bool operator==(const Attempt&) const = default;
+};
+
+struct Refund {
+  RefundId id;
+  Amount amount = 0;
+  RefundStatus status = RefundStatus::pending;
+  std::optional<std::string> reason;
+  std::optional<std::string> failure;
+  Attempt attempt;
+  // Paid back outside the provider, which therefore still has the money.
+  bool by_hand = false;
+  Instant created_at;
+  std::optional<Instant> finished_at;
+
+  // How the provider's records name the current attempt.
+  [[nodiscard]] std::string reference() const;
+  [[nodiscard]] bool is_named_by(std::string_view reference_of_any_attempt) const;
+  void start_new_attempt() { attempt = {.number = attempt.number + 1}; }
+  bool operator==(const Refund&) const = default;
+};
+
+MerchantUid payment_of(const RefundId& refund);
+
+// What a settled payment gave to each party, less what later refunds took back.
+struct Credits {
+  Amount host = 0;
+  Amount customer = 0;
+  Amount platform = 0;
+
+  [[nodiscard]] Amount total() const { return host + customer + platform; }
+  bool operator==(const Credits&) const = default;
+};
+
+// When the payment next needs a call to its provider.
+struct Upkeep {
+  std::optional<Instant> due_at;
+  // A worker is at it; should it die, `due_at` ends its claim.
+  bool claimed = false;
+  // Calls in a row that had no known outcome.
+  std::int64_t failures = 0;
+
+  bool operator==(const Upkeep&) const = default;
+};
+
+// How far we are with making a payment unpayable.
+enum class Voiding : std::uint8_t { untried, impossible, done };
+constexpr auto names(Voiding /*unused*/) {
+  return std::to_array<std::string_view>({"untried", "impossible", "done"});
+}
+
+struct Payment {
+  MerchantUid uid;
+  Purpose purpose = Purpose::price;
+  ProviderName provider = ProviderName::manual;
+  PaymentStatus status = PaymentStatus::pending;
+  // After the discount.
+  Money due;
+  Amount discount = 0;
+  std::optional<CouponId> coupon;
+  std::optional<Money> received;
+  // The money paid for the reservation, rather than being sent straight back.
+  bool counted = false;
+  std::optional<Instant> paid_at;
+  std::optional<std::string> failure;
+  std::optional<std::string> provider_payment_id;
+  // A JSON object, set once the provider has opened the payment.
+  std::optional<std::string> checkout;
+  Voiding voiding = Voiding::untried;
+  // Our books, in order of creation, in the currency that was received.
+  std::vector<Refund> refunds;
+  // The provider's books, as far as we have seen them.
+  std::vector<ObservedRefund> observed_refunds;
+  Credits credits;
+  // What the provider took back beyond what was received. The platform bore it.
+  Amount excess = 0;
+  Upkeep upkeep;
+  Instant created_at;
+
+  [[nodiscard]] bool is_open() const { return status == PaymentStatus::pending; }
+  // What succeeded.
+  [[nodiscard]] Amount refunded() const;
+  // What was received, less all refunds: pending and failed ones too.
+  [[nodiscard]] Amount refundable() const;
+  // What the provider still has, by its own reports.
+  [[nodiscard]] Amount provider_balance() const;
+  [[nodiscard]] const Refund* refund(const RefundId& id) const;
+  [[nodiscard]] Refund* refund(const RefundId& id);
+  // Refunds go to the provider one at a time, and one that is under way goes first.
+  [[nodiscard]] const Refund* next_refund() const;
+
+  bool operator==(const Payment&) const = default;
+};
+
+}  // namespace holdfast

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <expected>
+#include <string>
+
+#include "holdfast/domain/names.hpp"
+
+namespace holdfast {
+
+enum class Code : std::uint8_t {
+  forbidden,
+  not_found,
+  sold_out,
+  not_on_sale,
+  customer_limit,
+  already_exists,
+  already_claimed,
+  already_paid,
+  not_paid,
+  coupon_unavailable,
+  wrong_state,
+  exceeds_refundable,
+  exceeds_balance,
+  capacity_in_use,
+  version_conflict,
+  lock_timeout,
+  invalid,
+  mixed_items,
+  idempotency_mismatch,
+  provider_unavailable,
+  overloaded,
+  unavailable,
+};
+constexpr auto names(Code /*unused*/) {
+  return std::to_array<std::string_view>({"forbidden",
+                                          "not_found",
+                                          "sold_out",
+                                          "not_on_sale",
+                                          "customer_limit",
+                                          "already_exists",
+                                          "already_claimed",
+                                          "already_paid",
+                                          "not_paid",
+                                          "coupon_unavailable",
+                                          "wrong_state",
+                                          "exceeds_refundable",
+                                          "exceeds_balance",
+                                          "capacity_in_use",
+                                          "version_conflict",
+                                          "lock_timeout",
+                                          "invalid",
+                                          "mixed_items",
+                                          "idempotency_mismatch",
+                                          "provider_unavailable",
+                                          "overloaded",
+                                          "unavailable"});
+}
+
+// A "no" is an answer, so it is returned. Faults are thrown.
+struct Refusal {
+  Code code = Code::invalid;
+  std::string detail;
+  // For `invalid`: the field of the request that is at fault.
+  std::string field;
+};
+
+template <typename T = void>
+using OrRefusal = std::expected<T, Refusal>;
+
+inline std::unexpected<Refusal> refuse(Code code, std::string detail) {
+  return std::unexpected(Refusal{.code = code, .detail = std::move(detail)});
+}
+
+inline std::unexpected<Refusal> invalid(std::string field, std::string_view rule) {
+  std::string detail = field + " " + std::string(rule);
+  return std::unexpected(
+      Refusal{.code = Code::invalid, .detail = std::move(detail), .field = std::move(field)});
+}
+
+inline std::unexpected<Refusal> not_found(std::string_view kind, std::string_view id) {
+  return refuse(Code::not_found, "there is no " + std::string(kind) + " " + std::string(id));
+}
+
+// Hands a refusal on to the caller.
+template <typename T>
+std::unexpected<Refusal> refusal_of(const OrRefusal<T>& result) {
+  return std::unexpected(result.error());
+}
+
+}  // namespace holdfast

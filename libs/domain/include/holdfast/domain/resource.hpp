@@ -1,0 +1,103 @@
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "holdfast/domain/ids.hpp"
+#include "holdfast/domain/money.hpp"
+#include "holdfast/domain/names.hpp"
+#include "holdfast/domain/refusal.hpp"
+
+namespace holdfast {
+
+using Units = std::int64_t;
+inline constexpr Units max_units = 1'000'000'000'000;
+inline constexpr std::chrono::days longest_stay{366};
+
+enum class ResourceKind : std::uint8_t { stock, timed, metered };
+constexpr auto names(ResourceKind /*unused*/) {
+  return std::to_array<std::string_view>({"stock", "timed", "metered"});
+}
+
+enum class TakesCapacity : std::uint8_t { on_create, on_payment };
+constexpr auto names(TakesCapacity /*unused*/) {
+  return std::to_array<std::string_view>({"on_create", "on_payment"});
+}
+
+struct Price {
+  Amount base = 0;
+  std::chrono::minutes included{0};
+  Amount unit = 0;
+  std::chrono::minutes unit_length{60};
+
+  // What `quantity` units cost for that long. Any figure above max_amount means "too much".
+  [[nodiscard]] Amount of(Units quantity, std::chrono::microseconds length) const;
+  bool operator==(const Price&) const = default;
+};
+
+struct CancelPenalty {
+  // Applies when at most this long is left until the start; always, if unset.
+  std::optional<std::chrono::seconds> within;
+  Bps rate;
+
+  bool operator==(const CancelPenalty&) const = default;
+};
+
+struct Policy {
+  std::chrono::seconds hold{600};
+  TakesCapacity takes_capacity = TakesCapacity::on_create;
+  Bps deposit;
+  Bps fee;
+  std::vector<CancelPenalty> cancel_penalties;
+
+  [[nodiscard]] Bps penalty(std::optional<Instant> start, Instant now) const;
+  bool operator==(const Policy&) const = default;
+};
+
+// What a PATCH can change.
+struct ResourceSettings {
+  std::optional<std::string> name;
+  Units capacity = 0;
+  std::optional<HostId> host;
+  std::optional<Units> max_per_customer;
+  Window sales;
+  std::optional<Instant> starts_at;
+  Price price;
+  Policy policy;
+  // A JSON object, which only its owner reads.
+  std::string metadata = "{}";
+
+  // Refuses settings that contradict each other or the kind.
+  [[nodiscard]] OrRefusal<> check(ResourceKind kind) const;
+  bool operator==(const ResourceSettings&) const = default;
+};
+
+struct Resource {
+  ResourceId id;
+  ResourceKind kind = ResourceKind::stock;
+  Currency currency;
+  ResourceSettings settings;
+  // Always 0 for `timed`, whose occupancy is a Timeline.
+  Units taken = 0;
+  std::int64_t likes = 0;
+  // Counts changes of the settings.
+  std::int64_t version = 1;
+  std::int64_t last_event = 0;
+  Instant created_at;
+
+  bool operator==(const Resource&) const = default;
+};
+
+struct Like {
+  ResourceId resource;
+  CustomerId customer;
+  bool liked = false;
+
+  bool operator==(const Like&) const = default;
+};
+
+}  // namespace holdfast

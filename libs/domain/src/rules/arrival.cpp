@@ -1,0 +1,147 @@
+#include "holdfast/domain/rules/arrival.hpp"
+
+#include <algorithm>
+
+#include "holdfast/domain/rules/capacity.hpp"
+#include "holdfast/domain/rules/ending.hpp"
+#include "holdfast/domain/rules/refunds.hpp"
+
+namespace holdfast {
+namespace {
+
+bool holds_units(const Reservation& reservation) {
+  return reservation.items.front().held.has_value();
+}
+
+bool may_take_units_when_paid(const Reservation& reservation) {
+  return !holds_units(reservation) && (reservation.status == ReservationStatus::pending ||
+                                       reservation.status == ReservationStatus::expired);
+}
+
+bool coupon_is_at_hand(Draft& draft, const Payment& payment) {
+  if (!payment.coupon) return true;
+  const auto& holder = draft.claim(*payment.coupon)->held_by;
+  const Payment* open = draft.reservation().open_payment(payment.purpose);
+  return !holder || holder == payment.uid || (open != nullptr && holder == open->uid);
+}
+
+bool can_be_revived(const Draft& draft) {
+  const Reservation& reservation = draft.reservation();
+  return reservation.status == ReservationStatus::expired &&
+         draft.now() < *reservation.expires_at + revival_window && reservation.deposit == 0 &&
+         (!reservation.start || reservation.start > draft.now()) && check_on_sale(draft) &&
+         check_units(draft);
+}
+
+// Why the payment's money does not count, if it does not.
+std::optional<std::string> objection_to(Draft& draft, const Payment& payment) {
+  const Reservation& reservation = draft.reservation();
+  if (payment.received != payment.due) return "not the amount or currency that was due";
+  if (reservation.is_paid(payment.purpose)) return "already paid";
+  if (!coupon_is_at_hand(draft, payment)) return "its coupon is used by another payment";
+  if (!reservation.awaits_payment(draft.now()) && !can_be_revived(draft)) return "paid too late";
+  return std::nullopt;
+}
+
+void confirm(Draft& draft) {
+  Reservation& reservation = draft.reservation();
+  if (!holds_units(reservation)) {
+    if (const auto taken = take_units(draft); !taken) {
+      cancel(draft, {.by = Party::operator_, .reason = taken.error().detail});
+      return;
+    }
+  }
+  reservation.status = ReservationStatus::confirmed;
+  reservation.expires_at.reset();
+  reservation.settlement.reset();
+  draft.emit(EventType::reservation_confirmed);
+}
+
+void count(Draft& draft, Payment& payment) {
+  Reservation& reservation = draft.reservation();
+  payment.counted = true;
+  if (Payment* other = reservation.open_payment(payment.purpose)) cancel_payment(draft, *other);
+  if (payment.coupon) draft.hold_claim(*payment.coupon, payment.uid);
+  if (reservation.status == ReservationStatus::completed) {
+    settle_completed(draft);
+  } else if (reservation.is_paid(Purpose::price) && reservation.is_paid(Purpose::deposit)) {
+    confirm(draft);
+  }
+}
+
+void merge_unpaid(Draft& draft, Payment& payment, const Observation& news) {
+  if (news.provider_payment_id && !payment.provider_payment_id) {
+    payment.provider_payment_id = news.provider_payment_id;
+  }
+  switch (news.status) {
+    case Observation::Status::pending: break;
+    case Observation::Status::declined:
+      if (payment.is_open()) fail_payment(draft, payment, news.failure.value_or("declined"));
+      break;
+    case Observation::Status::voided:
+      payment.voiding = Voiding::done;
+      if (payment.is_open()) cancel_payment(draft, payment);
+      break;
+    case Observation::Status::paid:
+      // Some providers give each attempt an id; refunds need that of the one that was paid.
+      if (news.provider_payment_id) payment.provider_payment_id = news.provider_payment_id;
+      receive(draft, news.received.value());
+      break;
+  }
+}
+
+}  // namespace
+
+void need_to_receive(Needs& needs, const Reservation& reservation) {
+  for (const Payment& payment : reservation.payments) need_coupon_of(needs, reservation, payment);
+  if (may_take_units_when_paid(reservation)) need_to_take(needs, reservation);
+}
+
+void need_to_merge(Needs& needs, const MerchantUid& payment, const Observation& news) {
+  const Reservation* reservation = needs.reservation_of(payment);
+  if (reservation == nullptr) return;
+  const Payment& found = *reservation->payment(payment);
+  const bool arrives = !found.received && news.status == Observation::Status::paid;
+  if (arrives) {
+    need_to_receive(needs, *reservation);
+  } else if (found.is_open() && news.status != Observation::Status::pending) {
+    need_coupon_of(needs, *reservation, found);
+  }
+  const auto is_new = [&](const ObservedRefund& refund) {
+    return !std::ranges::contains(found.observed_refunds, refund);
+  };
+  if (reservation->is_live() && std::ranges::any_of(news.refunds, is_new)) {
+    need_to_end(needs, *reservation);
+  }
+}
+
+void receive(Draft& draft, const Money& money) {
+  Payment& payment = draft.payment();
+  payment.received = money;
+  payment.status = PaymentStatus::paid;
+  payment.paid_at = draft.now();
+  payment.failure.reset();
+  draft.transfer(payment, accounts::of(payment.provider), accounts::held(), money.amount);
+  draft.emit(EventType::payment_paid, payment);
+  if (auto objection = objection_to(draft, payment)) {
+    give_back_coupon(draft, payment);
+    refund_held(draft, payment, money.amount, std::move(objection));
+  } else {
+    count(draft, payment);
+  }
+}
+
+void merge(Draft& draft, const Observation& news) {
+  Payment& payment = draft.payment();
+  if (!payment.received) merge_unpaid(draft, payment, news);
+  if (!payment.received) return;
+  // Ours first, so that another's refund never pays off one that has in fact gone through. And
+  // failures before those, since they make room for what took their place.
+  auto refunds = news.refunds;
+  std::ranges::stable_sort(refunds, {}, [](const ObservedRefund& refund) {
+    return std::pair(refund.status != RefundStatus::failed, !refund.reference);
+  });
+  for (const ObservedRefund& refund : refunds) merge_refund(draft, payment, refund);
+}
+
+}  // namespace holdfast

@@ -1,0 +1,121 @@
+#include "holdfast/domain/rules/ending.hpp"
+
+#include "holdfast/domain/rules/capacity.hpp"
+#include "holdfast/domain/rules/refunds.hpp"
+
+namespace holdfast {
+namespace {
+
+// The shares of each payment that are credited. The rest of it goes back to its payer.
+struct Split {
+  // Of the price; the host gets what the fee leaves.
+  std::optional<Bps> fee;
+  // Of the price, to the host.
+  Bps penalty;
+  bool deposit_to_customer = false;
+};
+
+Credits credits_of(const Reservation& reservation, const Payment& payment, const Split& split) {
+  const Amount left = payment.refundable();
+  if (payment.purpose == Purpose::deposit)
+    return {.customer = split.deposit_to_customer ? left : 0};
+  const Amount fee = split.fee ? split.fee->of(left) : 0;
+  const Amount host = split.fee ? left - fee : split.penalty.of(left);
+  return reservation.host ? Credits{.host = host, .platform = fee}
+                          : Credits{.platform = fee + host};
+}
+
+void settle(Draft& draft, const Split& split) {
+  Reservation& reservation = draft.reservation();
+  Settlement settlement;
+  for (Payment& payment : reservation.payments) {
+    if (!payment.counted) continue;
+    const Credits credits = credits_of(reservation, payment, split);
+    const Amount refund = payment.refundable() - credits.total();
+    payment.credits = credits;
+    draft.transfer(payment, accounts::held(), accounts::platform(), credits.platform);
+    draft.transfer(payment, accounts::held(), accounts::of(reservation.customer), credits.customer);
+    if (reservation.host) {
+      draft.transfer(payment, accounts::held(), accounts::of(*reservation.host), credits.host);
+    }
+    refund_held(draft, payment, refund, "reservation " + std::string(name_of(reservation.status)));
+
+    (payment.purpose == Purpose::price ? settlement.customer_refund : settlement.host_refund) +=
+        refund;
+    settlement.host += credits.host;
+    settlement.customer += credits.customer;
+    settlement.platform += credits.platform;
+  }
+  reservation.settlement = settlement;
+}
+
+void call_off(Draft& draft, const Split& split) {
+  free_all_units(draft);
+  for (Payment& payment : draft.reservation().payments) {
+    if (payment.is_open()) cancel_payment(draft, payment);
+    if (payment.counted) give_back_coupon(draft, payment);
+  }
+  settle(draft, split);
+}
+
+}  // namespace
+
+void need_coupon_of(Needs& needs, const Reservation& reservation, const Payment& payment) {
+  if (!payment.coupon) return;
+  needs.coupon(*payment.coupon);
+  needs.claim(*payment.coupon, reservation.customer);
+}
+
+void need_to_end(Needs& needs, const Reservation& reservation) {
+  need_to_free(needs, reservation);
+  for (const Payment& payment : reservation.payments) {
+    if (payment.is_open() || payment.counted) need_coupon_of(needs, reservation, payment);
+  }
+}
+
+void give_back_coupon(Draft& draft, const Payment& payment) {
+  if (payment.coupon && draft.claim(*payment.coupon)->held_by == payment.uid) {
+    draft.hold_claim(*payment.coupon, std::nullopt);
+  }
+}
+
+void cancel_payment(Draft& draft, Payment& payment) {
+  give_back_coupon(draft, payment);
+  payment.status = PaymentStatus::cancelled;
+  draft.emit(EventType::payment_cancelled, payment);
+}
+
+void fail_payment(Draft& draft, Payment& payment, std::optional<std::string> failure) {
+  give_back_coupon(draft, payment);
+  payment.status = PaymentStatus::failed;
+  payment.failure = std::move(failure);
+  draft.emit(EventType::payment_failed, payment);
+}
+
+void cancel(Draft& draft, Cancellation cancellation) {
+  Reservation& reservation = draft.reservation();
+  Split split;
+  if (reservation.status == ReservationStatus::confirmed) {
+    if (cancellation.by == Party::customer) {
+      split.penalty = reservation.policy.penalty(reservation.start, draft.now());
+    }
+    split.deposit_to_customer = cancellation.by == Party::host;
+  }
+  reservation.status = ReservationStatus::cancelled;
+  reservation.expires_at.reset();
+  reservation.cancellation = std::move(cancellation);
+  draft.emit(EventType::reservation_cancelled);
+  call_off(draft, split);
+}
+
+void expire(Draft& draft) {
+  draft.reservation().status = ReservationStatus::expired;
+  draft.emit(EventType::reservation_expired);
+  call_off(draft, {});
+}
+
+void settle_completed(Draft& draft) {
+  settle(draft, {.fee = draft.reservation().policy.fee});
+}
+
+}  // namespace holdfast

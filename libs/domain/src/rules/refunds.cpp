@@ -1,0 +1,200 @@
+#include "holdfast/domain/rules/refunds.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "holdfast/domain/find_in.hpp"
+#include "holdfast/domain/rules/ending.hpp"
+
+namespace holdfast {
+namespace {
+
+Refund& add_refund(const Draft& draft, Payment& payment, Amount amount,
+                   std::optional<std::string> reason) {
+  payment.refunds.push_back(
+      {.id = {payment.uid.text + "r" + std::to_string(payment.refunds.size() + 1)},
+       .amount = amount,
+       .reason = std::move(reason),
+       .created_at = draft.now()});
+  return payment.refunds.back();
+}
+
+void update_status(Payment& payment) {
+  const bool in_full = payment.refunded() >= payment.received->amount;
+  payment.status = in_full ? PaymentStatus::refunded : PaymentStatus::paid;
+}
+
+void succeed(Draft& draft, Payment& payment, Refund& refund, ProviderName through) {
+  refund.status = RefundStatus::succeeded;
+  refund.failure.reset();
+  refund.finished_at = draft.now();
+  draft.transfer(payment, accounts::refunds_owed(), accounts::of(through), refund.amount);
+  update_status(payment);
+  draft.emit(EventType::refund_succeeded, refund);
+}
+
+// amount * part / whole, rounded down, without overflow.
+Amount share(Amount amount, Amount part, Amount whole) {
+  __extension__ using Wide = __int128;
+  return static_cast<Amount>(Wide{amount} * part / whole);
+}
+
+// Makes `amount` of what is refundable owed.
+void draw(Draft& draft, Payment& payment, Amount amount) {
+  const Reservation& reservation = draft.reservation();
+  Credits& credits = payment.credits;
+  if (credits.total() == 0) {
+    draft.transfer(payment, accounts::held(), accounts::refunds_owed(), amount);
+    return;
+  }
+  const Amount fee = share(amount, credits.platform, credits.total());
+  credits.platform -= fee;
+  draft.transfer(payment, accounts::platform(), accounts::refunds_owed(), fee);
+  // Besides the platform, a payment credits the host or the customer, never both.
+  const bool host = credits.host > 0;
+  (host ? credits.host : credits.customer) -= amount - fee;
+  draft.transfer(payment,
+                 host ? accounts::of(*reservation.host) : accounts::of(reservation.customer),
+                 accounts::refunds_owed(), amount - fee);
+}
+
+void cancel_if_nothing_is_left(Draft& draft, const Payment& payment) {
+  if (payment.counted && payment.refundable() == 0 && draft.reservation().is_live()) {
+    cancel(draft, {.by = Party::operator_, .reason = "its payment was refunded in full"});
+  }
+}
+
+// Money that the provider has given back, as it is shared out among our refunds.
+class Repayment {
+ public:
+  Repayment(Draft& draft, Payment& payment, const ObservedRefund& news)
+      : draft_(&draft), payment_(&payment), provider_id_(news.provider_id), left_(news.amount) {}
+
+  [[nodiscard]] Amount left() const { return left_; }
+
+  // Pays off up to `most` of an unfinished refund.
+  void pay_off(Refund& refund, Amount most) {
+    const Amount part = std::min({most, refund.amount, left_});
+    if (part <= 0) return;
+    left_ -= part;
+    if (part == refund.amount) {
+      finish(refund);
+      return;
+    }
+    refund.amount -= part;
+    split_off_ += part;
+    // An idempotency key must not be sent again with another amount.
+    if (refund.attempt.sends > 0 && !refund.attempt.provider_id) refund.start_new_attempt();
+  }
+
+  // Records, as one refund, what is new and the parts that were split off others.
+  void record_rest() {
+    if (left_ + split_off_ == 0) return;
+    // Parts that were split off are still owed, so they are not refundable.
+    const Amount covered = std::min(left_, payment_->refundable() - split_off_);
+    draw(*draft_, *payment_, covered);
+    payment_->excess += left_ - covered;
+    draft_->transfer(*payment_, accounts::platform(), accounts::refunds_owed(), left_ - covered);
+    finish(add_refund(*draft_, *payment_, left_ + split_off_, "refunded at the provider"));
+    if (covered > 0) cancel_if_nothing_is_left(*draft_, *payment_);
+  }
+
+  // How much of what is left is more than the payment has to give.
+  [[nodiscard]] Amount overflow() const { return left_ - (payment_->refundable() - split_off_); }
+
+ private:
+  void finish(Refund& refund) {
+    refund.attempt.provider_id = provider_id_;
+    succeed(*draft_, *payment_, refund, payment_->provider);
+  }
+
+  Draft* draft_;
+  Payment* payment_;
+  std::string provider_id_;
+  Amount left_;
+  Amount split_off_ = 0;
+};
+
+void money_went_back(Draft& draft, Payment& payment, const ObservedRefund& news, Refund* ours) {
+  Repayment repayment(draft, payment, news);
+  if (ours != nullptr && ours->status != RefundStatus::succeeded) {
+    repayment.pay_off(*ours, repayment.left());
+  }
+  for (Refund& refund : payment.refunds) {
+    if (refund.status == RefundStatus::failed) repayment.pay_off(refund, repayment.left());
+  }
+  // From the last, as the first may be under way.
+  for (Refund& refund : payment.refunds | std::views::reverse) {
+    if (refund.status == RefundStatus::pending) repayment.pay_off(refund, repayment.overflow());
+  }
+  repayment.record_rest();
+}
+
+// A refund that had succeeded has failed after all, so the provider has the money again.
+void money_came_again(Draft& draft, Payment& payment, const ObservedRefund& news) {
+  for (Refund& refund : payment.refunds | std::views::reverse) {
+    if (refund.status != RefundStatus::succeeded || refund.by_hand ||
+        refund.attempt.provider_id != news.provider_id) {
+      continue;
+    }
+    // What the platform bore is its own again, and not owed to anybody.
+    const Amount borne = std::min(payment.excess, refund.amount);
+    payment.excess -= borne;
+    refund.amount -= borne;
+    const AccountName provider = accounts::of(payment.provider);
+    draft.transfer(payment, provider, accounts::platform(), borne);
+    draft.transfer(payment, provider, accounts::refunds_owed(), refund.amount);
+    if (refund.amount > 0) fail_refund(draft, refund, news.failure);
+  }
+  update_status(payment);
+}
+
+}  // namespace
+
+void refund_held(Draft& draft, Payment& payment, Amount amount, std::optional<std::string> reason) {
+  if (amount == 0) return;
+  draft.transfer(payment, accounts::held(), accounts::refunds_owed(), amount);
+  draft.emit(EventType::refund_requested, add_refund(draft, payment, amount, std::move(reason)));
+}
+
+void refund_anew(Draft& draft, Payment& payment, Amount amount, std::optional<std::string> reason) {
+  draw(draft, payment, amount);
+  draft.emit(EventType::refund_requested, add_refund(draft, payment, amount, std::move(reason)));
+  cancel_if_nothing_is_left(draft, payment);
+}
+
+void resolve_by_hand(Draft& draft, Payment& payment, Refund& refund) {
+  refund.by_hand = true;
+  succeed(draft, payment, refund, ProviderName::manual);
+}
+
+void fail_refund(Draft& draft, Refund& refund, std::optional<std::string> failure) {
+  refund.status = RefundStatus::failed;
+  refund.failure = std::move(failure).value_or("the provider gave no reason");
+  refund.finished_at = draft.now();
+  draft.emit(EventType::refund_failed, refund);
+}
+
+void merge_refund(Draft& draft, Payment& payment, const ObservedRefund& news) {
+  ObservedRefund* seen =
+      find_in(payment.observed_refunds, news.provider_id, &ObservedRefund::provider_id);
+  if (seen != nullptr && news.status <= seen->status) return;
+  const bool had_succeeded = seen != nullptr && seen->status == RefundStatus::succeeded;
+  if (seen == nullptr) seen = &payment.observed_refunds.emplace_back();
+  *seen = news;
+
+  Refund* ours = find_in(payment.refunds, true, [&](const Refund& refund) {
+    return news.reference && refund.is_named_by(*news.reference);
+  });
+  if (news.status == RefundStatus::succeeded) {
+    money_went_back(draft, payment, news, ours);
+  } else if (had_succeeded) {
+    money_came_again(draft, payment, news);
+  } else if (ours != nullptr && ours->status == RefundStatus::pending &&
+             ours->reference() == news.reference) {
+    ours->attempt.provider_id = news.provider_id;
+    if (news.status == RefundStatus::failed) fail_refund(draft, *ours, news.failure);
+  }
+}
+
+}  // namespace holdfast

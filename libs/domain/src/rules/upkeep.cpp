@@ -1,0 +1,60 @@
+#include "holdfast/domain/rules/upkeep.hpp"
+
+#include <algorithm>
+
+namespace holdfast {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::chrono::days give_up_after{30};
+
+// From 1 s to 30 s, and slower once the provider has been away for a quarter of an hour.
+std::chrono::seconds retry_delay(std::int64_t failures) {
+  if (failures == 0) return 0s;
+  if (failures > 35) return 5min;
+  return std::min(
+      30s, std::chrono::seconds{std::int64_t{1} << (failures - 1)});  // NOLINT(*-signed-bitwise)
+}
+
+// The longer it has been quiet, the less often we ask: about 45 times in 30 days.
+Instant next_ask(Instant since, Instant now, std::chrono::microseconds first) {
+  return now + std::clamp<std::chrono::microseconds>((now - since) / 3, first, 24h);
+}
+
+}  // namespace
+
+Chore next_chore(const Payment& payment) {
+  const Refund* refund = payment.next_refund();
+  if (refund != nullptr && !refund->attempt.provider_id) return Chore::send_refund;
+  if (payment.status == PaymentStatus::cancelled && payment.voiding == Voiding::untried) {
+    return Chore::close;
+  }
+  return Chore::ask;
+}
+
+std::optional<Instant> next_due(const Payment& payment, Instant now) {
+  if (payment.provider == ProviderName::manual) return std::nullopt;
+  const Instant retry_at = now + retry_delay(payment.upkeep.failures);
+  const auto unless_retrying = [&](Instant time) {
+    return payment.upkeep.failures > 0 ? retry_at : time;
+  };
+
+  if (next_chore(payment) == Chore::send_refund) return retry_at;
+  if (const Refund* refund = payment.next_refund()) {
+    return unless_retrying(next_ask(refund->created_at, now, 2s));
+  }
+  if (payment.received) {
+    const bool awaits_anothers_refund = std::ranges::contains(
+        payment.observed_refunds, RefundStatus::pending, &ObservedRefund::status);
+    if (!awaits_anothers_refund) return std::nullopt;
+    return unless_retrying(next_ask(*payment.paid_at, now, 15s));
+  }
+  if (payment.voiding == Voiding::done || now - payment.created_at > give_up_after) {
+    return std::nullopt;
+  }
+  if (next_chore(payment) == Chore::close) return retry_at;
+  return unless_retrying(next_ask(payment.created_at, now, 15s));
+}
+
+}  // namespace holdfast
