@@ -1,0 +1,40 @@
+# Each target installs and builds what it needs. `make help` lists them.
+PROGRAMS := holdfast holdfast-reservation holdfast-payment holdfast-sandbox
+CTEST := scripts/toolchain exec ctest --output-on-failure --no-tests=error --parallel 2
+
+.PHONY: help run up down reset test test-sanitize lint format build toolchain
+
+help:
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 16
+
+run: build ## Start everything, show the demo, and stay until Ctrl-C
+	@scripts/stack run
+
+up: build ## Start everything in the background (REPLICAS=n, RESERVATION_PORT=, PAYMENT_PORT=)
+	@scripts/stack up
+
+down: ## Stop it and keep the data
+	@scripts/stack down
+
+reset: ## Stop it and delete the data
+	@scripts/stack reset
+
+test: toolchain ## Run the tests, on servers of their own (ONLY=regex)
+	@scripts/build release
+	@$(CTEST) --test-dir build/release --tests-regex '$(or $(ONLY),.)'
+
+test-sanitize: toolchain ## Run them under ASan with UBSan, then under TSan
+	scripts/build address && $(CTEST) --test-dir build/address
+	scripts/build thread && $(CTEST) --test-dir build/thread
+
+lint: toolchain ## Run every linter
+	@scripts/lint
+
+format: toolchain ## Format the C++ and Python
+	@scripts/lint --format
+
+build: toolchain ## Build the programs into build/release/bin
+	@scripts/build release $(PROGRAMS)
+
+toolchain: ## Install compiler, libraries and servers into the cache
+	@scripts/toolchain
