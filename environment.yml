@@ -34,8 +34,10 @@ dependencies:
   - maven=3.9
   # Linters and tools
   - clang-tools=22
+  - clang-22=22 # The built-in headers that clang-tidy needs.
   - shellcheck=0.11
   - python=3.11
   - ruff=0.16
   - mypy=2.3
   - kubernetes-helm=4.2
+  - prometheus=2.34

@@ -30,6 +30,7 @@ kafka_version=$(sed -n '/kafka_2.13/{n;s/.*<version>\(.*\)<.*/\1/p}' "$root/scri
 kafka_home=$cache/kafka-$kafka_version
 
 # The JVM for the broker's jars, with flags that favour a quick start.
+# shellcheck disable=SC2034 # Not every script starts Kafka.
 kafka_java=(java -Xms128m -Xmx512m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData
   -Dorg.slf4j.simpleLogger.defaultLogLevel=warn -Dorg.slf4j.simpleLogger.showDateTime=true
   "-Dorg.slf4j.simpleLogger.dateTimeFormat=yyyy-MM-dd'T'HH:mm:ss.SSSXXX"

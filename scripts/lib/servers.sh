@@ -17,7 +17,7 @@ postgres_create() {
     ln -s "$(mktemp -d "$cache/postgres-XXXXXX")" "$home"
   fi
   home=$(realpath "$home")
-  echo "$database_password" >"$home/password"
+  secret database >"$home/password"
   ((EUID != 0)) || chown -R nobody "$home"
   (
     cd "$home" &&
@@ -61,9 +61,9 @@ postgres_await_exit() {
   while [[ -d /proc/$1 ]] && ((SECONDS < deadline)); do sleep 0.05; done
 }
 
-postgres_ready() { pg_isready --quiet --dbname "$(database_url)"; }
+postgres_ready() { pg_isready -q -h 127.0.0.1 -p "$(port postgres)" -U holdfast; }
 
-database_url() { echo "postgresql://holdfast:$database_password@127.0.0.1:$(port postgres)/holdfast"; }
+database_url() { echo "postgresql://holdfast:$(secret database)@127.0.0.1:$(port postgres)/holdfast"; }
 
 # Locks are short-lived, so nothing is saved.
 redis_start() {

@@ -4,15 +4,10 @@
 # Writes standard input to a file that only its owner can read, all at once.
 write_private() { (umask 077 && cat >"$1.new" && mv "$1.new" "$1"); }
 
-load_secrets() {
-  [[ -f $run/secrets ]] || write_private "$run/secrets" < <(
-    for name in database_password admin_key write_key read_key jwt_secret stripe_key \
-      stripe_webhook_secret portone_secret portone_webhook_secret iamport_secret; do
-      echo "$name=$(openssl rand -hex 24)"
-    done
-  )
-  # shellcheck source=/dev/null
-  source "$run/secrets"
+# secret NAME: made at its first use.
+secret() {
+  [[ -f $run/secrets/$1 ]] || openssl rand -hex 24 | write_private "$run/secrets/$1"
+  echo "$(<"$run/secrets/$1")"
 }
 
 # urls_of NAME...: comma-separated.
@@ -30,27 +25,27 @@ stack_settings() {
 	PAYMENT_URLS=$(urls_of "${payments[@]}")
 	METRICS_URLS=$(urls_of "${services[@]/%/-metrics}")
 	SANDBOX_URL=$sandbox
-	API_KEY=hf_admin_$admin_key
-	WRITE_API_KEY=hf_write_$write_key
-	READ_API_KEY=hf_read_$read_key
-	API_KEYS=admin:hf_admin_$admin_key,write:hf_write_$write_key,read:hf_read_$read_key
-	JWT_SECRET=$jwt_secret
+	API_KEY=hf_admin_$(secret admin-key)
+	WRITE_API_KEY=hf_write_$(secret write-key)
+	READ_API_KEY=hf_read_$(secret read-key)
+	API_KEYS=admin:hf_admin_$(secret admin-key),write:hf_write_$(secret write-key),read:hf_read_$(secret read-key)
+	JWT_SECRET=$(secret jwt-secret)
 	DATABASE_URL=$(database_url)
 	REDIS_URL=redis://127.0.0.1:$(port redis)
 	KAFKA_BROKERS=127.0.0.1:$(port kafka)
 	PAYMENT_MODE=test
 	STRIPE_URL=$sandbox
-	STRIPE_SECRET_KEY=sk_test_$stripe_key
+	STRIPE_SECRET_KEY=sk_test_$(secret stripe-key)
 	STRIPE_PUBLISHABLE_KEY=pk_test_sandbox
-	STRIPE_WEBHOOK_SECRET=whsec_$stripe_webhook_secret
+	STRIPE_WEBHOOK_SECRET=whsec_$(secret stripe-webhook-secret)
 	PORTONE_URL=$sandbox
-	PORTONE_API_SECRET=$portone_secret
+	PORTONE_API_SECRET=$(secret portone-secret)
 	PORTONE_STORE_ID=store-sandbox
 	PORTONE_CHANNEL_KEY=channel-key-sandbox
-	PORTONE_WEBHOOK_SECRET=whsec_$portone_webhook_secret
+	PORTONE_WEBHOOK_SECRET=whsec_$(secret portone-webhook-secret)
 	IAMPORT_URL=$sandbox
 	IAMPORT_KEY=1234567890123456
-	IAMPORT_SECRET=$iamport_secret
+	IAMPORT_SECRET=$(secret iamport-secret)
 	IAMPORT_MERCHANT_CODE=imp00000000
 	IAMPORT_CHANNEL_KEY=channel-key-sandbox
 	END

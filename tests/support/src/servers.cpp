@@ -107,7 +107,7 @@ void Servers::restart(std::string_view part) {
 }
 
 void Servers::configure(std::string_view part, const Environment& settings) {
-  write_file(folder() / std::string{part}.append(".settings"), as_shell_script(settings));
+  write_file(folder_.path() / std::string{part}.append(".settings"), as_shell_script(settings));
 }
 
 bool Servers::running(std::string_view part) const {
