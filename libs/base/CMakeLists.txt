@@ -1,4 +1,5 @@
-add_library(holdfast_base INTERFACE)
-add_library(holdfast::base ALIAS holdfast_base)
-target_include_directories(holdfast_base INTERFACE include)
-target_link_libraries(holdfast_base INTERFACE prometheus-cpp::core)
+holdfast_library(base
+  PUBLIC prometheus-cpp::core Threads::Threads
+  PRIVATE Boost::json OpenSSL::Crypto spdlog::spdlog)
+set_source_files_properties(src/process.cpp PROPERTIES
+  COMPILE_DEFINITIONS HOLDFAST_VERSION="${PROJECT_VERSION}")

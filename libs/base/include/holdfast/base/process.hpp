@@ -13,11 +13,15 @@ inline constexpr int exit_bad_settings = 2;
 
 std::string_view version();
 
-// The whole of a service's main(). Sets up logging, and holds back SIGTERM and SIGINT for the
-// functions below. What `body` throws is logged, and becomes one of the exit codes above.
+// Keeps SIGTERM and SIGINT for wait_for_termination, and mutes SIGPIPE. Call it before any thread
+// starts.
+void hold_back_signals();
+
+// The whole of a service's main(). Holds back signals and sets up logging. What `body` throws is
+// logged, and becomes one of the exit codes above.
 int run_main(std::string_view program, const std::function<void(const Settings&)>& body);
 
-// Under run_main only. They return once SIGTERM or SIGINT has come, now or earlier; with a `limit`,
+// For the main thread. They return once SIGTERM or SIGINT has come, now or earlier; with a `limit`,
 // false if none came within it.
 void wait_for_termination();
 bool wait_for_termination(std::chrono::milliseconds limit);

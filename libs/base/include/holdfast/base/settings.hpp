@@ -40,7 +40,7 @@ class Settings {
   [[nodiscard]] std::string text(std::string_view name, std::string_view fallback) const;
   [[nodiscard]] std::int64_t integer(std::string_view name, std::int64_t fallback,
                                      Range range) const;
-  // The first choice is the default.
+  // Read in any case, and returned as spelt here. The first choice is the default.
   [[nodiscard]] std::string one_of(std::string_view name,
                                    std::initializer_list<std::string_view> choices) const;
   // Comma-separated; empty when not set.

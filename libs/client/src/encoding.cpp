@@ -1,0 +1,21 @@
+#include "holdfast/client/encoding.hpp"
+
+#include <boost/url/encode.hpp>
+#include <boost/url/rfc/unreserved_chars.hpp>
+
+namespace holdfast::client {
+
+std::string url_encode(std::string_view text) {
+  return boost::urls::encode(text, boost::urls::unreserved_chars);
+}
+
+std::string form_encode(const Fields& fields) {
+  std::string text;
+  for (const auto& [name, value] : fields) {
+    if (!text.empty()) text += '&';
+    text.append(url_encode(name)).append("=").append(url_encode(value));
+  }
+  return text;
+}
+
+}  // namespace holdfast::client

@@ -1,0 +1,257 @@
+#include "connection.hpp"
+
+#include <algorithm>
+#include <span>
+#include <utility>
+
+#include <boost/asio/write.hpp>
+
+#include "cors.hpp"
+#include "exchange.hpp"
+#include "problems.hpp"
+#include "tracing.hpp"
+
+namespace holdfast::http {
+namespace {
+
+using boost::system::error_code;
+
+// What an idle connection keeps for each direction.
+constexpr std::size_t resting_buffer_bytes = 2048;
+constexpr std::size_t largest_read_bytes = std::size_t{32} << 10;
+// A request up to this size is never refused for want of buffers.
+constexpr std::size_t small_request_bytes = std::size_t{8} << 10;
+
+void split_target(Request& request) {
+  const auto mark = request.path.find('?');
+  if (mark == std::string::npos) return;
+  request.query = parse_form(std::string_view{request.path}.substr(mark + 1));
+  request.path.resize(mark);
+}
+
+Response answer_unrouted(const Site& site, const Request& request) {
+  if (auto preflight = answer_preflight(site.config.cors_origins, site.router, request)) {
+    return *std::move(preflight);
+  }
+  const std::string allowed = site.router.methods_for(request.path);
+  if (allowed.empty()) return Response::problem(no_such_path());
+  Response response = Response::problem(wrong_method(allowed));
+  response.headers.emplace_back("Allow", allowed);
+  return response;
+}
+
+}  // namespace
+
+Connection::Connection(EventLoop& loop, Socket socket)
+    : loop_(loop), site_(loop.site()), socket_(std::move(socket)), parser_(site_.config.limits) {}
+
+void Connection::start(EventLoop::Place place) {
+  place_ = place;
+  error_code ignored;
+  std::ignore = socket_.set_option(asio::ip::tcp::no_delay{true}, ignored);
+  await_request();
+}
+
+void Connection::enter(State state) {
+  state_ = state;
+  state_since_ = Clock::now();
+  if (state == State::handling) {
+    loop_.mark_busy(place_);
+  } else {
+    loop_.mark_waiting(place_);
+  }
+}
+
+Clock::time_point Connection::deadline() const {
+  const Limits& limits = site_.config.limits;
+  if (state_ == State::idle) {
+    return state_since_ + (site_.stopping ? limits.drain_idle_time : limits.idle_time);
+  }
+  return state_since_ + limits.transfer_time;
+}
+
+void Connection::time_out() {
+  if (state_ == State::receiving && output_.empty()) {
+    // A read is pending, so this is one attempt that does not wait.
+    take_request();
+    write_reply(output_, Response::problem(too_slow()), envelope_);
+    error_code error;
+    if (!socket_.non_blocking(true, error)) socket_.write_some(asio::buffer(output_), error);
+  }
+  close();
+}
+
+void Connection::close() {
+  if (std::exchange(state_, State::closed) == State::closed) return;
+  error_code ignored;
+  std::ignore = socket_.close(ignored);
+  loop_.forget(place_);
+}
+
+void Connection::read_then(Step next) {
+  socket_.async_read_some(asio::buffer(input_) + input_size_,
+                          [self = shared_from_this(), next](error_code error, std::size_t count) {
+                            if (error || self->state_ == State::closed) {
+                              self->close();
+                              return;
+                            }
+                            self->input_size_ += count;
+                            (*self.*next)();
+                          });
+}
+
+void Connection::write_then(Step next) {
+  asio::async_write(socket_, asio::buffer(output_),
+                    [self = shared_from_this(), next](error_code error, std::size_t /*count*/) {
+                      if (error || self->state_ == State::closed) {
+                        self->close();
+                        return;
+                      }
+                      self->output_.clear();
+                      (*self.*next)();
+                    });
+}
+
+void Connection::await_request() {
+  enter(State::idle);
+  if (output_.capacity() > resting_buffer_bytes) output_.shrink_to_fit();
+  if (input_size_ > 0) {
+    parse();
+    return;
+  }
+  if (input_.size() != resting_buffer_bytes) input_ = std::vector<char>(resting_buffer_bytes);
+  read_more();
+}
+
+void Connection::read_more() {
+  // The buffer grows only with what the client has really sent.
+  const std::size_t wanted =
+      std::max(2 * input_size_, std::min(request_bytes_, largest_read_bytes));
+  if (wanted > input_.size()) input_.resize(wanted);
+  read_then(&Connection::parse);
+}
+
+void Connection::parse() {
+  try {
+    const auto progress = feed_parser();
+    if (progress == RequestParser::Progress::complete) {
+      dispatch();
+      return;
+    }
+    if (state_ == State::idle) enter(State::receiving);
+    if (progress == RequestParser::Progress::awaits_continue) {
+      output_ = "HTTP/1.1 100 Continue\r\n\r\n";
+      write_then(&Connection::read_more);
+    } else {
+      read_more();
+    }
+  } catch (const ProblemError& error) {
+    refuse(error.problem());
+  }
+}
+
+RequestParser::Progress Connection::feed_parser() {
+  std::string_view rest{input_.data(), input_size_};
+  const auto progress = parser_.feed(rest);
+  const std::size_t used = input_size_ - rest.size();
+  std::shift_left(input_.begin(), input_.begin() + static_cast<std::ptrdiff_t>(input_size_),
+                  static_cast<std::ptrdiff_t>(used));
+  input_size_ = rest.size();
+  request_bytes_ += used;
+
+  // The framing of chunks is read but not kept.
+  const Limits& limits = site_.config.limits;
+  const std::size_t held =
+      std::min(request_bytes_ + input_size_, limits.header_bytes + limits.body_bytes);
+  if (held > small_request_bytes && !share_.grow_to(held, site_.budget)) throw out_of_buffers();
+  return progress;
+}
+
+Request Connection::take_request() {
+  auto [request, keep_alive, http_1_0] = parser_.take();
+  identify(request);
+  envelope_ = {.request_id = request.id,
+               .headers = cors_headers(site_.config.cors_origins, request),
+               .head_only = request.method == "HEAD",
+               .keep_alive = keep_alive,
+               .announce_keep_alive = http_1_0};
+  request_bytes_ = 0;
+  route_ = nullptr;
+  enter(State::handling);
+  received_at_ = state_since_;
+  return std::move(request);
+}
+
+void Connection::dispatch() {
+  Request request = take_request();
+  BufferShare share = std::move(share_);
+  try {
+    split_target(request);
+    route_ = site_.router.match(request.method, request.path, request.params);
+  } catch (const ProblemError& error) {
+    reply(Response::problem(error.problem()));
+    return;
+  }
+  const Responder respond{std::make_shared<Exchange>(std::move(request), std::move(share),
+                                                     loop_.mailbox(), weak_from_this())};
+  respond.guard([&] {
+    if (route_ == nullptr) {
+      respond(answer_unrouted(site_, respond.request()));
+    } else {
+      route_->handler(respond.request(), respond);
+    }
+  });
+}
+
+// The request has not been read to its end, so the connection cannot serve another.
+void Connection::refuse(const Problem& problem) {
+  take_request();
+  share_ = {};
+  envelope_.keep_alive = false;
+  refused_ = true;
+  reply(Response::problem(problem));
+}
+
+void Connection::deliver(Answer answer) {
+  if (state_ != State::handling) return;
+  if (!answer.response) {
+    close();
+  } else if (answer.delay.count() > 0) {
+    const auto timer = std::make_shared<Timer>(loop_.executor(), std::exchange(answer.delay, {}));
+    timer->async_wait([self = shared_from_this(), timer, answer = std::move(answer)](
+                          error_code /*error*/) mutable { self->deliver(std::move(answer)); });
+  } else {
+    reply(*answer.response);
+  }
+}
+
+void Connection::reply(const Response& response) {
+  enter(State::sending);
+  if (site_.config.observer) {
+    site_.config.observer(route_, response.status, state_since_ - received_at_);
+  }
+  if (site_.stopping) envelope_.keep_alive = false;
+  write_reply(output_, response, envelope_);
+  write_then(&Connection::after_reply);
+}
+
+void Connection::after_reply() {
+  if (envelope_.keep_alive) {
+    await_request();
+  } else if (refused_ || input_size_ > 0) {
+    // Closing with input unread resets the connection, and the client could lose the reply.
+    enter(State::lingering);
+    error_code ignored;
+    std::ignore = socket_.shutdown(Socket::shutdown_send, ignored);
+    discard_input();
+  } else {
+    close();
+  }
+}
+
+void Connection::discard_input() {
+  input_size_ = 0;
+  read_then(&Connection::discard_input);
+}
+
+}  // namespace holdfast::http

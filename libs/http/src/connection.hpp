@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "event_loop.hpp"
+#include "reply_writer.hpp"
+#include "request_parser.hpp"
+
+namespace holdfast::http {
+
+// Reads a request, waits for its answer, writes it, and starts again. Lives on its loop's thread.
+class Connection : public std::enable_shared_from_this<Connection> {
+ public:
+  Connection(EventLoop& loop, Socket socket);
+
+  void start(EventLoop::Place place);
+  void deliver(Answer answer);
+  // These two are for a connection that waits for its client.
+  [[nodiscard]] Clock::time_point deadline() const;
+  void time_out();
+  // The caller must hold a reference.
+  void close();
+
+ private:
+  enum class State : std::uint8_t { idle, receiving, handling, sending, lingering, closed };
+  using Step = void (Connection::*)();
+
+  void enter(State state);
+  void await_request();
+  void read_then(Step next);
+  void write_then(Step next);
+  void read_more();
+  void parse();
+  RequestParser::Progress feed_parser();
+  Request take_request();
+  void dispatch();
+  void refuse(const Problem& problem);
+  void reply(const Response& response);
+  void after_reply();
+  void discard_input();
+
+  EventLoop& loop_;
+  const Site& site_;
+  Socket socket_;
+  EventLoop::Place place_;
+  State state_ = State::idle;
+  Clock::time_point state_since_;
+  std::vector<char> input_;
+  std::size_t input_size_ = 0;
+  std::string output_;
+  RequestParser parser_;
+
+  // Of the current request.
+  std::size_t request_bytes_ = 0;
+  BufferShare share_;
+  Envelope envelope_;
+  const Route* route_ = nullptr;
+  Clock::time_point received_at_;
+  bool refused_ = false;
+};
+
+}  // namespace holdfast::http

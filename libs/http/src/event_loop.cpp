@@ -1,0 +1,108 @@
+#include "event_loop.hpp"
+
+#include <exception>
+#include <utility>
+
+#include <boost/asio/post.hpp>
+
+#include "holdfast/base/log.hpp"
+#include "holdfast/base/process.hpp"
+
+#include "connection.hpp"
+
+namespace holdfast::http {
+namespace {
+
+// One sweep for all deadlines costs less than setting a timer for each request.
+constexpr std::chrono::milliseconds tick{200};
+
+}  // namespace
+
+EventLoop::EventLoop(const Site& site, std::size_t connection_limit)
+    : site_(site),
+      connection_limit_(connection_limit),
+      mailbox_(std::make_shared<Mailbox>(
+          [this] { asio::post(context_, [this] { deliver_answers(); }); })),
+      thread_([this] { run(); }) {}
+
+// NOLINTNEXTLINE(bugprone-exception-escape): only running out of memory throws here.
+EventLoop::~EventLoop() {
+  drain();
+  thread_.join();
+  mailbox_->close();
+}
+
+void EventLoop::run() {
+  base::name_this_thread("http");
+  keep_time();
+  while (!context_.stopped()) {
+    try {
+      context_.run();
+    } catch (const std::exception& error) {
+      log::error("a connection failed", {{"error", error.what()}});
+    }
+  }
+}
+
+void EventLoop::adopt(Socket socket) {
+  asio::post(context_, [this, socket = std::move(socket)]() mutable { start(std::move(socket)); });
+}
+
+void EventLoop::drain() {
+  asio::post(context_, [this] {
+    if (!drain_deadline_) drain_deadline_ = Clock::now() + site_.config.limits.drain_time;
+    stop_if_drained();
+  });
+}
+
+void EventLoop::start(Socket socket) {
+  if (waiting_.size() + busy_.size() >= connection_limit_) {
+    if (waiting_.empty()) return;
+    std::shared_ptr{waiting_.front()}->close();
+  }
+  const auto connection = std::make_shared<Connection>(*this, std::move(socket));
+  connection->start({.list = &waiting_, .entry = waiting_.insert(waiting_.end(), connection)});
+}
+
+void EventLoop::move_to_back(Place& place, Connections& list) {
+  list.splice(list.end(), *place.list, place.entry);
+  place.list = &list;
+}
+
+void EventLoop::forget(const Place& place) {
+  place.list->erase(place.entry);
+  stop_if_drained();
+}
+
+void EventLoop::deliver_answers() {
+  answers_.clear();
+  mailbox_->collect(answers_);
+  for (Answer& answer : answers_) {
+    if (const auto connection = answer.connection.lock()) connection->deliver(std::move(answer));
+  }
+}
+
+void EventLoop::keep_time() {
+  ticker_.expires_after(tick);
+  ticker_.async_wait([this](boost::system::error_code /*error*/) {
+    keep_time();
+    const auto now = Clock::now();
+    std::vector<std::shared_ptr<Connection>> overdue;
+    for (const auto& connection : waiting_) {
+      if (connection->deadline() <= now) overdue.push_back(connection);
+    }
+    for (const auto& connection : overdue) connection->time_out();
+    stop_if_drained();
+  });
+}
+
+void EventLoop::stop_if_drained() {
+  if (!drain_deadline_) return;
+  if (const std::size_t open = waiting_.size() + busy_.size(); open > 0) {
+    if (Clock::now() < *drain_deadline_) return;
+    log::warn("stopping with connections still open", {{"connections", open}});
+  }
+  context_.stop();
+}
+
+}  // namespace holdfast::http

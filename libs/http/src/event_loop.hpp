@@ -1,0 +1,88 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstddef>
+#include <list>
+#include <memory>
+#include <optional>
+#include <thread>
+#include <vector>
+
+#include <boost/asio/basic_waitable_timer.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+
+#include "holdfast/http/server.hpp"
+
+#include "buffer_budget.hpp"
+#include "mailbox.hpp"
+
+namespace holdfast::http {
+
+namespace asio = boost::asio;
+using Clock = std::chrono::steady_clock;
+// Naming the executor spares each operation the cost of Asio's type-erased one.
+using Executor = asio::io_context::executor_type;
+using Socket = asio::basic_stream_socket<asio::ip::tcp, Executor>;
+using Timer = asio::basic_waitable_timer<Clock, asio::wait_traits<Clock>, Executor>;
+
+// What all of a server's connections share.
+struct Site {
+  ServerConfig config;
+  Router router;
+  BufferBudget budget;
+  std::atomic<bool> stopping = false;
+};
+
+// One thread, and the connections that live on it.
+class EventLoop {
+ public:
+  using Connections = std::list<std::shared_ptr<Connection>>;
+
+  // A connection's entry in one of the two lists.
+  struct Place {
+    Connections* list = nullptr;
+    Connections::iterator entry;
+  };
+
+  EventLoop(const Site& site, std::size_t connection_limit);
+  EventLoop(const EventLoop&) = delete;
+  EventLoop& operator=(const EventLoop&) = delete;
+  // Waits for the drain, which it starts if nobody has.
+  ~EventLoop();
+
+  // For any thread.
+  [[nodiscard]] Executor executor() { return context_.get_executor(); }
+  void adopt(Socket socket);
+  void drain();
+
+  // For the loop's own connections.
+  [[nodiscard]] const Site& site() const { return site_; }
+  [[nodiscard]] const std::shared_ptr<Mailbox>& mailbox() const { return mailbox_; }
+  void mark_waiting(Place& place) { move_to_back(place, waiting_); }
+  void mark_busy(Place& place) { move_to_back(place, busy_); }
+  void forget(const Place& place);
+
+ private:
+  static void move_to_back(Place& place, Connections& list);
+  void run();
+  void start(Socket socket);
+  void deliver_answers();
+  void keep_time();
+  void stop_if_drained();
+
+  const Site& site_;
+  std::size_t connection_limit_;
+  asio::io_context context_{1};
+  Timer ticker_{context_};
+  std::shared_ptr<Mailbox> mailbox_;
+  std::vector<Answer> answers_;
+  // Those that wait for their client, longest first; and those that wait for a handler.
+  Connections waiting_;
+  Connections busy_;
+  std::optional<Clock::time_point> drain_deadline_;
+  std::jthread thread_;
+};
+
+}  // namespace holdfast::http

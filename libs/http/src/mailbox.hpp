@@ -1,0 +1,55 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "holdfast/http/response.hpp"
+
+namespace holdfast::http {
+
+class Connection;
+
+struct Answer {
+  std::weak_ptr<Connection> connection;
+  // With none, the connection is dropped.
+  std::optional<Response> response;
+  std::chrono::milliseconds delay{0};
+};
+
+// Carries answers from any thread to an event loop, which a whole batch of them wakes once. It
+// holds at most one per connection, and may outlive the loop.
+class Mailbox {
+ public:
+  explicit Mailbox(std::function<void()> wake) : wake_(std::move(wake)) {}
+
+  void post(Answer answer) {
+    const std::scoped_lock lock{mutex_};
+    if (!wake_) return;
+    answers_.push_back(std::move(answer));
+    if (answers_.size() == 1) wake_();
+  }
+
+  // `empty` is swapped in, so that both vectors keep their memory.
+  void collect(std::vector<Answer>& empty) {
+    const std::scoped_lock lock{mutex_};
+    answers_.swap(empty);
+  }
+
+  // Later answers are discarded.
+  void close() {
+    const std::scoped_lock lock{mutex_};
+    wake_ = nullptr;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::function<void()> wake_;
+  std::vector<Answer> answers_;
+};
+
+}  // namespace holdfast::http
