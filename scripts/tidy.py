@@ -59,10 +59,12 @@ class Unit:
 
 @cache
 def pinned_versions() -> list[str]:
-    """The installed packages that bring clang-tidy or headers."""
+    """The exact builds of clang-tidy, the compiler and the pinned packages with headers."""
+    names = re.findall(r"- (\S+)=", (ROOT / "environment.yml").read_text())
     records = sorted((TOOLCHAIN / "conda-meta").glob("*.json"))
-    brings_headers = re.compile(rb'"(bin/clang-tidy|[^"]*include/)')
-    return [record.name for record in records if brings_headers.search(record.read_bytes())]
+    pinned = [record for record in records if record.name.rsplit("-", 2)[0] in names]
+    relevant = re.compile(rb'"(bin/clang-tidy|bin/[^"]*g\+\+"|include/)')
+    return [record.name for record in pinned if relevant.search(record.read_bytes())]
 
 
 def check(unit: Unit, build: Path, marker: Path) -> bool:
