@@ -1,0 +1,68 @@
+#pragma once
+
+#include <chrono>
+#include <exception>
+#include <functional>
+#include <stop_token>
+#include <string>
+#include <string_view>
+
+#include "holdfast/client/client.hpp"
+#include "holdfast/providers/provider.hpp"
+
+#include "json.hpp"
+
+namespace holdfast::providers {
+
+// A refund waits for a card network, and PortOne asks for this much patience.
+inline constexpr std::chrono::seconds refund_timeout{60};
+
+struct Reply {
+  client::Response http;
+  Json json;
+};
+
+// One provider's connections.
+class Api {
+ public:
+  Api(std::string base_url, const std::stop_token& stop);
+
+  // `request.url` is a path. Throws if no whole reply comes.
+  [[nodiscard]] Reply send(client::Request request) const;
+
+ private:
+  std::string base_url_;
+  client::Client client_;
+  std::stop_callback<std::function<void()>> on_stop_;
+};
+
+// Inside an adapter, a call whose outcome is not known throws. This is where that ends.
+template <typename Call>
+auto or_unknown(const Call& call) -> decltype(call()) {
+  try {
+    return call();
+  } catch (const std::exception& error) {
+    return std::unexpected{Failure{.kind = Failure::Kind::unknown, .detail = error.what()}};
+  }
+}
+
+// A provider's own account of an error.
+struct Complaint {
+  std::string code;
+  std::string message;
+  // False where the same request may yet succeed, or may already have.
+  bool is_final = false;
+};
+
+// No 5xx, 429 or refused key is final, whatever `complaint` says: a key can be mended.
+Failure failure_of(const Reply& reply, const Complaint& complaint);
+
+// For calls that change nothing, and so cannot be refused for good.
+[[noreturn]] void give_up(const Failure& failure);
+
+// A provider may refuse a refund because an earlier copy of it went through, so a refusal holds
+// only if the payment shows no such refund.
+Answer<ObservedRefund> unless_already_made(const Failure& failure, Provider& provider,
+                                           const Order& order, const RefundOrder& refund);
+
+}  // namespace holdfast::providers

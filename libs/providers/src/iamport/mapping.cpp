@@ -1,0 +1,98 @@
+#include "iamport/mapping.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include <boost/url/params_encoded_view.hpp>
+#include <boost/url/parse_query.hpp>
+
+#include "holdfast/base/text.hpp"
+
+#include "fields.hpp"
+
+namespace holdfast::providers::iamport {
+namespace {
+
+// A refund in full turns `paid` into `cancelled`; after a partial one only the amounts tell.
+bool took_money(const Json& attempt) {
+  const std::string_view status = attempt["status"].text();
+  return status == "paid" || (status == "cancelled" && attempt["cancel_amount"].decimal() != "0");
+}
+
+Observation to_paid(const Json& attempt) {
+  const Currency currency = read_currency(attempt["currency"]);
+  Observation seen{.status = Observation::Status::paid,
+                   .provider_payment_id = read_id(attempt["imp_uid"]),
+                   .received = Money{.amount = read_major_units(attempt["amount"], currency),
+                                     .currency = currency}};
+  for (const Json& cancel : attempt["cancel_history"].items()) {
+    seen.refunds.push_back({.provider_id = read_id(cancel["cancellation_id"]),
+                            .reference = reference_in(cancel["reason"].text()),
+                            .amount = read_major_units(cancel["amount"], currency),
+                            .status = RefundStatus::succeeded});
+  }
+  return seen;
+}
+
+}  // namespace
+
+std::string to_major_units(Money money) {
+  const auto decimals = static_cast<std::size_t>(money.currency.exponent());
+  std::string text = std::to_string(money.amount);
+  if (text.size() <= decimals) text.insert(0, decimals + 1 - text.size(), '0');
+  text.insert(text.size() - decimals, ".");
+  while (text.ends_with('0')) text.pop_back();
+  if (text.ends_with('.')) text.pop_back();
+  return text;
+}
+
+Amount read_major_units(const Json& field, Currency currency) {
+  const auto decimals = static_cast<std::size_t>(currency.exponent());
+  std::string digits = field.decimal();
+  const std::size_t point = std::min(digits.find('.'), digits.size());
+  digits.erase(point, 1);
+  if (digits.size() - point > decimals) field.reject();
+  digits.resize(point + decimals, '0');
+  return checked_amount(field, base::parse_integer(digits));
+}
+
+Observation to_observation(std::span<const Json> attempts, const MerchantUid& merchant_uid,
+                           bool live) {
+  Observation seen;
+  // Oldest first: the attempt that paid stays the answer, whatever is tried later.
+  for (const Json& attempt : std::views::reverse(attempts)) {
+    if (attempt["sandbox"].flag() == live || attempt["merchant_uid"].text() != merchant_uid.text) {
+      continue;
+    }
+    if (took_money(attempt)) return to_paid(attempt);
+    seen = attempt["status"].text() == "failed"
+               ? Observation{.status = Observation::Status::declined,
+                             .failure = remark(attempt["fail_reason"], "declined")}
+               : Observation{};
+  }
+  return seen;
+}
+
+bool succeeded(const Reply& reply) {
+  return reply.http.ok() && reply.json["code"].integer() == 0;
+}
+
+Failure to_failure(const Reply& reply) {
+  const Json code = reply.json["code"];
+  return failure_of(reply, {.code = code.is_null() ? "" : "code " + code.decimal(),
+                            .message = remark(reply.json["message"], ""),
+                            .is_final = !code.is_null()});
+}
+
+std::expected<Notice, BadWebhook> to_notice(std::string_view body) {
+  if (const Json event = Json::parse(body); !event.is_null()) {
+    return Notice{.merchant_uid = as_merchant_uid(event["merchant_uid"].text())};
+  }
+  const auto form = boost::urls::parse_query(base::trim(body));
+  if (!form) return std::unexpected{BadWebhook::malformed};
+  const auto field = form->find("merchant_uid");
+  if (field == form->end()) return std::unexpected{BadWebhook::malformed};
+  return Notice{.merchant_uid = as_merchant_uid((*field).value.decode())};
+}
+
+}  // namespace holdfast::providers::iamport

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string_view>
+
+#include "holdfast/providers/provider.hpp"
+
+#include "api.hpp"
+#include "json.hpp"
+
+// Between PortOne V2's objects and ours. Functions that read throw Unreadable.
+namespace holdfast::providers::portone {
+
+// The browser chooses store and channel, so neither can be taken for granted.
+bool is_payment_of(const Json& payment, const MerchantUid& merchant_uid, std::string_view store_id,
+                   bool live);
+Observation to_observation(const Json& payment);
+ObservedRefund to_refund(const Json& cancellation);
+
+Failure to_failure(const Reply& reply);
+// Always a hint: the webhook has no amount.
+Notice to_notice(const Json& event, std::string_view store_id);
+
+}  // namespace holdfast::providers::portone
