@@ -18,14 +18,10 @@ struct Key {
   KeyKind kind = KeyKind::reservation;
   std::string id;
 
-  [[nodiscard]] std::string lock_name() const { return "lock:" + qualified(); }
-  [[nodiscard]] std::string subject() const {
-    return kind == KeyKind::reservation ? id : qualified();
-  }
+  // Its Redis key is this after "lock:".
+  [[nodiscard]] std::string name() const { return std::string(name_of(kind)) + ":" + id; }
+  [[nodiscard]] std::string subject() const { return kind == KeyKind::reservation ? id : name(); }
   auto operator<=>(const Key&) const = default;
-
- private:
-  [[nodiscard]] std::string qualified() const { return std::string(name_of(kind)) + ":" + id; }
 };
 
 }  // namespace holdfast

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "holdfast/domain/ledger.hpp"
+#include "holdfast/store/database.hpp"
+#include "holdfast/store/page.hpp"
+
+namespace holdfast::store {
+
+struct Balances {
+  AccountName account;
+  // One for each currency that it has entries in.
+  std::vector<Money> money;
+};
+
+// As of `at`, that instant included; or as of now.
+Balances find_balances(Database& database, const AccountName& account, std::optional<Instant> at);
+// By name.
+Listing<Balances> list_accounts(Database& database, std::optional<Instant> at, const Page& page);
+Listing<Entry> list_entries(Database& database, const AccountName& account, const Page& page);
+Listing<Payout> list_payouts(Database& database, const std::optional<AccountName>& account,
+                             const Page& page);
+
+// Brings the checkpoints up to date, which keeps balances quick and never changes one. Safe on
+// every replica. True if there may be more to do.
+bool fold_ledger(Database& database);
+
+}  // namespace holdfast::store

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "holdfast/store/leadership.hpp"
+#include "holdfast/store/stored_event.hpp"
+
+namespace holdfast::store {
+
+// The events of one commit. Those of each subject are in order.
+struct OutboxBatch {
+  std::int64_t id = 0;
+  std::vector<StoredEvent> events;
+};
+
+// The relay's view of the database. `read` and `remove` throw unless it leads.
+class Outbox {
+ public:
+  explicit Outbox(std::string database_url)
+      : leadership_(std::move(database_url), Leadership::Job::relay) {}
+
+  // See Leadership: without a call of `read` or `remove` for 5 s, the lead is lost.
+  bool lead() { return leadership_.lead(); }
+  // The lowest batches that are not in flight, in order. There is no cursor, because a batch with
+  // a lower id can commit later.
+  std::vector<OutboxBatch> read(std::span<const std::int64_t> in_flight, int limit);
+  void remove(std::span<const std::int64_t> batches);
+
+ private:
+  Leadership leadership_;
+};
+
+}  // namespace holdfast::store

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "holdfast/domain/working_set.hpp"
+#include "holdfast/store/database.hpp"
+#include "holdfast/store/page.hpp"
+#include "holdfast/store/stored_event.hpp"
+
+// Reads that take no lock. Each sees one snapshot, and costs no more as history grows.
+namespace holdfast::store {
+
+struct OwnedPayment {
+  // With all its payments.
+  Reservation reservation;
+  MerchantUid uid;
+
+  [[nodiscard]] const Payment& payment() const { return *reservation.payment(uid); }
+};
+
+struct OwnedRefund {
+  OwnedPayment owner;
+  RefundId id;
+
+  [[nodiscard]] const Refund& refund() const { return *owner.payment().refund(id); }
+};
+
+std::optional<Resource> find_resource(Database& database, const ResourceId& id);
+std::optional<Coupon> find_coupon(Database& database, const CouponId& id);
+std::optional<Claim> find_claim(Database& database, const ClaimKey& key);
+std::optional<Reservation> find_reservation(Database& database, const ReservationId& id);
+std::optional<OwnedPayment> find_payment(Database& database, const MerchantUid& uid);
+std::optional<OwnedPayment> find_payment(Database& database, ProviderName provider,
+                                         const std::string& provider_payment_id);
+
+struct Availability {
+  Resource resource;
+  // Right within the period asked for. Unset if that has more than `most_steps` steps.
+  std::optional<Timeline> occupancy;
+};
+std::optional<Availability> find_availability(Database& database, const ResourceId& id,
+                                              const Period& period, std::int64_t most_steps);
+
+struct ReservationFilter {
+  std::optional<CustomerId> customer;
+  std::optional<HostId> host;
+  std::optional<ResourceId> resource;
+  std::optional<ReservationStatus> status;
+};
+
+struct PaymentFilter {
+  std::optional<ProviderName> provider;
+  std::optional<PaymentStatus> status;
+};
+
+Listing<Resource> list_resources(Database& database, const Page& page);
+Listing<Coupon> list_coupons(Database& database, const Page& page);
+Listing<Claim> list_claims(Database& database, const CustomerId& customer, const Page& page);
+Listing<Reservation> list_reservations(Database& database, const ReservationFilter& filter,
+                                       const Page& page);
+Listing<OwnedPayment> list_payments(Database& database, const PaymentFilter& filter,
+                                    const Page& page);
+Listing<OwnedRefund> list_refunds(Database& database, std::optional<RefundStatus> status,
+                                  const Page& page);
+Listing<StoredEvent> list_events(Database& database, const Key& subject, const Page& page);
+
+}  // namespace holdfast::store

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "holdfast/domain/needs.hpp"
+#include "holdfast/store/database.hpp"
+#include "holdfast/store/stored_event.hpp"
+
+namespace holdfast::store {
+
+inline constexpr std::chrono::hours replies_kept_for{24};
+
+// What a request with an Idempotency-Key was answered.
+struct StoredReply {
+  Uuid key;
+  Uuid fingerprint;
+  std::int64_t status = 0;
+  std::string body;
+  // The request takes two commits, and this is what the first leaves for a repeat.
+  bool provisional = false;
+  Instant created_at;
+};
+
+// What a commit stores beside the changed rows.
+struct Journal {
+  std::vector<StoredEvent> events;
+  // Removed before the new replies are added.
+  std::vector<Uuid> forgotten_replies;
+  std::vector<StoredReply> replies;
+};
+
+// One turn's transaction. It takes a round trip to start, one for each `load` and one to commit,
+// and rolls back unless it is committed.
+class Transaction {
+ public:
+  // Locks the root row of each key that no other transaction has, and only then, in statements of
+  // their own, reads those rows and the replies.
+  Transaction(Database& database, const std::set<Key>& keys, std::span<const Uuid> reply_keys);
+
+  // The database's clock after locking: the same for all replicas, whatever their own say.
+  [[nodiscard]] Instant now() const { return now_; }
+  // Keys whose row another transaction has. Nothing that they guard may be relied on.
+  [[nodiscard]] const std::set<Key>& skipped() const { return skipped_; }
+  // Lapsed ones too, if they have not been pruned yet.
+  [[nodiscard]] const std::map<Uuid, StoredReply>& replies() const { return replies_; }
+  WorkingSet& state() { return state_; }
+
+  void load(const Reads& reads);
+  // Stores the changes of `state()` and the journal. Returns when they are durable.
+  void commit(Journal journal);
+
+ private:
+  Database::Lease connection_;
+  Instant now_;
+  std::set<Key> skipped_;
+  std::map<Uuid, StoredReply> replies_;
+  WorkingSet state_;
+};
+
+// Loads from one snapshot, with no lock, in one round trip.
+void look_up(Database& database, const Reads& reads, WorkingSet& state);
+
+}  // namespace holdfast::store

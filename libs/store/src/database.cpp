@@ -1,0 +1,70 @@
+#include "holdfast/store/database.hpp"
+
+#include <mutex>
+#include <semaphore>
+#include <vector>
+
+#include "pg/connection.hpp"
+
+namespace holdfast::store {
+namespace {
+
+constexpr std::chrono::seconds longest_wait{5};
+
+}  // namespace
+
+struct Database::Pool {
+  Pool(std::string database_url, std::size_t connections)
+      : url(std::move(database_url)), free_places(static_cast<std::ptrdiff_t>(connections)) {
+    idle.reserve(connections);
+  }
+
+  std::unique_ptr<pg::Connection> take_idle() {
+    const std::scoped_lock lock(mutex);
+    while (!idle.empty()) {
+      auto connection = std::move(idle.back());
+      idle.pop_back();
+      if (!connection->is_closed()) return connection;
+    }
+    return nullptr;
+  }
+
+  std::string url;
+  std::counting_semaphore<> free_places;
+  std::mutex mutex;
+  std::vector<std::unique_ptr<pg::Connection>> idle;
+};
+
+Database::Database(std::string url, std::size_t connections)
+    : pool_(std::make_unique<Pool>(std::move(url), connections)) {
+  pg::check_url(pool_->url);
+}
+
+Database::~Database() = default;
+
+Database::Lease Database::lease() {
+  if (!pool_->free_places.try_acquire_for(longest_wait)) {
+    throw DatabaseError(DatabaseError::Kind::unavailable, "PostgreSQL: no connection came free");
+  }
+  try {
+    auto connection = pool_->take_idle();
+    if (!connection) {
+      connection = std::make_unique<pg::Connection>(pool_->url, pg::Connection::Use::serving);
+    }
+    return {connection.release(), Return{this}};
+  } catch (...) {
+    pool_->free_places.release();
+    throw;
+  }
+}
+
+void Database::Return::operator()(pg::Connection* connection) const noexcept {
+  Pool& pool = *database->pool_;
+  if (std::unique_ptr<pg::Connection> owned(connection); owned->reset()) {
+    const std::scoped_lock lock(pool.mutex);
+    pool.idle.push_back(std::move(owned));
+  }
+  pool.free_places.release();
+}
+
+}  // namespace holdfast::store

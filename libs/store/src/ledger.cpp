@@ -1,0 +1,136 @@
+#include "holdfast/store/ledger.hpp"
+
+#include "advisory_locks.hpp"
+#include "paging.hpp"
+#include "pg/connection.hpp"
+
+namespace holdfast::store {
+namespace {
+
+constexpr std::int64_t fold_at_once = 20'000;
+
+constexpr auto select_balances = R"sql(
+  SELECT account_balance($1, currency, $2)::bigint, currency
+    FROM account_currencies($1) AS currency ORDER BY currency)sql";
+
+constexpr auto page_of_accounts = R"sql(
+  SELECT page.account, account_balance(page.account, currency, $5)::bigint, currency
+    FROM (SELECT account
+            FROM ((SELECT account FROM ledger_accounts WHERE account > $1 GROUP BY account
+                   HAVING min(created_at) >= $2 AND min(created_at) < $3 ORDER BY account LIMIT $4)
+                  UNION
+                  (SELECT account FROM ledger_unfolded AS unfolded WHERE account > $1
+                    GROUP BY account
+                   HAVING min(time) >= $2 AND min(time) < $3
+                      AND (SELECT count(*) FROM ledger_accounts WHERE account = unfolded.account) = 0
+                    ORDER BY account LIMIT $4)) AS known
+           ORDER BY account LIMIT $4) AS page,
+         account_currencies(page.account) AS currency
+   ORDER BY page.account, currency)sql";
+
+constexpr auto page_of_entries = R"sql(
+  SELECT first.* FROM account_currencies($1) AS wanted,
+         LATERAL (SELECT id, account, amount, currency, reservation_id, merchant_uid, time
+                    FROM ledger_entries
+                   WHERE account = $1 AND currency = wanted AND (time, id) > ($2, $3) AND time < $4
+                   ORDER BY time, id LIMIT $5) AS first
+   ORDER BY time, id LIMIT $5)sql";
+
+constexpr auto page_of_payouts = R"sql(
+  SELECT id, account, amount, currency, reference, created_at FROM payouts
+   WHERE id > $1 AND id < $2 ORDER BY id LIMIT $3)sql";
+
+constexpr auto page_of_an_accounts_payouts = R"sql(
+  SELECT id, account, amount, currency, reference, created_at FROM payouts
+   WHERE account = ANY (ARRAY[$4]) AND id > $1 AND id < $2 ORDER BY account, id LIMIT $3)sql";
+
+// A commit that lands late also corrects the checkpoints that have passed its time.
+constexpr auto fold = R"sql(
+  WITH taken AS (
+    DELETE FROM ledger_unfolded
+     WHERE ctid = ANY (ARRAY(SELECT ctid FROM ledger_unfolded ORDER BY account LIMIT $1))
+    RETURNING *),
+  sums AS (
+    SELECT account, currency, min(time) AS first, max(time) AS last, sum(amount) AS total,
+           array_agg(time) AS times, array_agg(amount) AS amounts
+      FROM taken GROUP BY account, currency),
+  opened AS (
+    INSERT INTO ledger_accounts SELECT account, currency, first FROM sums ON CONFLICT DO NOTHING),
+  checkpoints AS (
+    INSERT INTO ledger_checkpoints
+    SELECT account, currency, passed.through, passed.balance
+           + (SELECT sum(amount) FROM unnest(times, amounts) AS late (time, amount)
+               WHERE time <= passed.through)
+      FROM sums, LATERAL (SELECT through, balance FROM ledger_checkpoints
+                           WHERE account = sums.account AND currency = sums.currency
+                             AND through >= sums.first OFFSET 0) AS passed
+     UNION ALL
+    SELECT account, currency, last, coalesce(latest.balance, 0) + total
+      FROM sums LEFT JOIN LATERAL (SELECT through, balance FROM ledger_checkpoints
+                                    WHERE account = sums.account AND currency = sums.currency
+                                    ORDER BY through DESC LIMIT 1) AS latest ON true
+     WHERE latest.through IS NULL OR latest.through < last
+        ON CONFLICT (account, currency, through) DO UPDATE SET balance = excluded.balance)
+  SELECT count(*) FROM taken)sql";
+
+}  // namespace
+
+Balances find_balances(Database& database, const AccountName& account, std::optional<Instant> at) {
+  return {.account = account,
+          .money = database.lease()->rows<Money>(
+              select_balances, pg::parameters(account, at.value_or(Instant::max())))};
+}
+
+Listing<Balances> list_accounts(Database& database, std::optional<Instant> at, const Page& page) {
+  std::vector<Balances> accounts;
+  database.lease()->run(page_of_accounts,
+                        pg::parameters(page.after.value_or(Cursor{}).id, page.created.period(),
+                                       page.limit + 1, at.value_or(Instant::max())),
+                        [&](pg::Row row) {
+                          const auto name = row.next<AccountName>();
+                          if (accounts.empty() || accounts.back().account != name) {
+                            accounts.push_back({.account = name});
+                          }
+                          row.read(accounts.back().money.emplace_back());
+                        });
+  return cut_to_page(std::move(accounts), page,
+                     [](const Balances& last) { return Cursor{.id = last.account.text}; });
+}
+
+Listing<Entry> list_entries(Database& database, const AccountName& account, const Page& page) {
+  const Period created = page.created.period();
+  std::pair after{created.starts_at, std::int64_t{0}};
+  if (page.after) after = std::max(after, {page.after->time, number_after(page)});
+  using Numbered = std::pair<std::int64_t, Entry>;
+  auto numbered = cut_to_page(
+      database.lease()->rows<Numbered>(
+          page_of_entries, pg::parameters(account, after, created.ends_at, page.limit + 1)),
+      page, [](const Numbered& last) {
+        return Cursor{.time = last.second.time, .id = std::to_string(last.first)};
+      });
+  return {.data = numbered.data | std::views::values | std::ranges::to<std::vector>(),
+          .next = numbered.next};
+}
+
+Listing<Payout> list_payouts(Database& database, const std::optional<AccountName>& account,
+                             const Page& page) {
+  auto payouts =
+      database.lease()->rows<Payout>(account ? page_of_an_accounts_payouts : page_of_payouts,
+                                     bounds_by_uuid(page) + pg::parameters(account));
+  return cut_to_page(std::move(payouts), page,
+                     [](const Payout& last) { return Cursor{.id = last.id.text()}; });
+}
+
+bool fold_ledger(Database& database) {
+  const auto connection = database.lease();
+  connection->queue("BEGIN");
+  if (!connection->value<bool>("SELECT pg_try_advisory_xact_lock($1)",
+                               pg::parameters(advisory_locks::ledger_folding))) {
+    return false;
+  }
+  const auto folded = connection->value<std::int64_t>(fold, pg::parameters(fold_at_once));
+  connection->run("COMMIT");
+  return folded == fold_at_once;
+}
+
+}  // namespace holdfast::store

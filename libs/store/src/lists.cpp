@@ -1,0 +1,222 @@
+#include "holdfast/store/queries.hpp"
+
+#include "load.hpp"
+#include "paging.hpp"
+
+namespace holdfast::store {
+namespace {
+
+constexpr auto page_of_resources = R"sql(
+  SELECT created_at, id FROM resources
+   WHERE (created_at, id) > ($1, $2) AND created_at < $3 ORDER BY created_at, id LIMIT $4)sql";
+
+constexpr auto page_of_coupons = R"sql(
+  SELECT created_at, id FROM coupons
+   WHERE (created_at, id) > ($1, $2) AND created_at < $3 ORDER BY created_at, id LIMIT $4)sql";
+
+constexpr auto page_of_claims = R"sql(
+  SELECT created_at, coupon_id FROM claims
+   WHERE customer_id = $5 AND (created_at, coupon_id) > ($1, $2) AND created_at < $3
+   ORDER BY created_at, coupon_id LIMIT $4)sql";
+
+// One index serves every filter: the page is the first of the first rows of each combination.
+constexpr auto page_of_payments = R"sql(
+  SELECT first.created_at, first.merchant_uid
+    FROM unnest($5) AS wanted_provider, unnest($6) AS wanted_status,
+         LATERAL (SELECT created_at, merchant_uid FROM payments
+                   WHERE provider = wanted_provider AND status = wanted_status
+                     AND (created_at, merchant_uid) > ($1, $2) AND created_at < $3
+                   ORDER BY created_at, merchant_uid LIMIT $4) AS first
+   ORDER BY 1, 2 LIMIT $4)sql";
+
+constexpr auto page_of_refunds = R"sql(
+  SELECT first.created_at, first.id
+    FROM unnest($5) AS wanted_status,
+         LATERAL (SELECT created_at, id FROM refunds
+                   WHERE status = wanted_status AND (created_at, id) > ($1, $2) AND created_at < $3
+                   ORDER BY created_at, id LIMIT $4) AS first
+   ORDER BY 1, 2 LIMIT $4)sql";
+
+constexpr auto page_of_events = R"sql(
+  SELECT subject, sequence, id, type, time, traceparent, data FROM events
+   WHERE subject = $1 AND sequence > $2 AND time >= $3 AND time < $4
+   ORDER BY sequence LIMIT $5)sql";
+
+// Walks the index of one filter, and checks the others row by row.
+std::string page_of_reservations_by(const std::string& candidates) {
+  return "SELECT id FROM (" + candidates + R"sql() AS candidate
+     WHERE (SELECT ($4 IS NULL OR customer_id = $4) AND ($5 IS NULL OR host_id = $5)
+                   AND ($7 IS NULL OR status = $7)
+              FROM reservations WHERE id = candidate.id ORDER BY id)
+       AND ($6 IS NULL OR $6 IN (SELECT resource_id FROM reservation_items
+                                  WHERE reservation_id = candidate.id ORDER BY position))
+     LIMIT $3)sql";
+}
+
+// `= ANY` keeps the first column in the sort key, so that the primary key cannot stand in.
+std::string reservations_where(const std::string& column, const std::string& parameter) {
+  return page_of_reservations_by(
+      "SELECT id FROM reservations WHERE " + column + " = ANY (ARRAY[" + parameter + "]) AND " +
+      column + " IS NOT NULL AND id > $1 AND id < $2 ORDER BY " + column + ", id");
+}
+
+const char* page_of_reservations(const ReservationFilter& filter) {
+  static const std::string all =
+      page_of_reservations_by("SELECT id FROM reservations WHERE id > $1 AND id < $2 ORDER BY id");
+  static const std::string by_customer = reservations_where("customer_id", "$4");
+  static const std::string by_host = reservations_where("host_id", "$5");
+  static const std::string by_status = reservations_where("status", "$7");
+  static const std::string by_resource = page_of_reservations_by(R"sql(
+    SELECT DISTINCT resource_id, reservation_id AS id FROM reservation_items
+     WHERE resource_id = ANY (ARRAY[$6]) AND reservation_id > $1 AND reservation_id < $2
+     ORDER BY resource_id, reservation_id)sql");
+  if (filter.customer) return by_customer.c_str();
+  // Holds are short, so those that are pending do not grow with history.
+  if (filter.status == ReservationStatus::pending) return by_status.c_str();
+  if (filter.resource) return by_resource.c_str();
+  if (filter.host) return by_host.c_str();
+  return filter.status ? by_status.c_str() : all.c_str();
+}
+
+template <Named Enum>
+pg::Parameters any_of(std::optional<Enum> only) {
+  std::vector<Enum> values;
+  for (const std::string_view name : names(Enum{})) {
+    if (!only || name == name_of(*only)) values.push_back(*from_name<Enum>(name));
+  }
+  return pg::Arrays::of(values);
+}
+
+// A page of keys, and then their rows from the same snapshot.
+class Pager {
+ public:
+  Pager(Database& database, const Page& page) : connection_(database.lease()), page_(&page) {
+    connection_->queue(begin_snapshot);
+  }
+
+  const std::vector<Cursor>& keys(const char* sql, pg::Parameters filter = {}) {
+    return keep(connection_->rows<Cursor>(sql, bounds_by_time(*page_) + std::move(filter)));
+  }
+
+  const std::vector<Cursor>& uuid_keys(const char* sql, pg::Parameters filter) {
+    std::vector<Cursor> found;
+    connection_->run(sql, bounds_by_uuid(*page_) + std::move(filter),
+                     [&](pg::Row row) { found.push_back({.id = row.next<Uuid>().text()}); });
+    return keep(std::move(found));
+  }
+
+  const WorkingSet& load(const Reads& reads) {
+    store::load(*connection_, reads, state_);
+    return state_;
+  }
+
+  // Loads the reservations of the payments.
+  void load_owners(const std::set<MerchantUid>& payments) {
+    load({.payment_owners = payments});
+    Reads owners;
+    for (const MerchantUid& uid : payments) {
+      owners.reservations.insert(*state_.payment_owners.find(uid));
+    }
+    load(owners);
+  }
+
+  [[nodiscard]] OwnedPayment payment(const MerchantUid& uid) const {
+    return {.reservation = *state_.reservation_of(uid), .uid = uid};
+  }
+
+  template <typename RowOf>
+  auto listing(RowOf row_of) const {
+    Listing<std::invoke_result_t<RowOf, std::string>> result{.next = keys_.next};
+    for (const Cursor& key : keys_.data) result.data.push_back(row_of(key.id));
+    return result;
+  }
+
+ private:
+  const std::vector<Cursor>& keep(std::vector<Cursor> found) {
+    keys_ = cut_to_page(std::move(found), *page_, std::identity{});
+    return keys_.data;
+  }
+
+  Database::Lease connection_;
+  const Page* page_;
+  Listing<Cursor> keys_;
+  WorkingSet state_;
+};
+
+}  // namespace
+
+Listing<Resource> list_resources(Database& database, const Page& page) {
+  Pager pager(database, page);
+  Reads reads;
+  for (const Cursor& key : pager.keys(page_of_resources)) reads.resources.insert({key.id});
+  const WorkingSet& state = pager.load(reads);
+  return pager.listing([&](const std::string& id) { return *state.resources.find({id}); });
+}
+
+Listing<Coupon> list_coupons(Database& database, const Page& page) {
+  Pager pager(database, page);
+  Reads reads;
+  for (const Cursor& key : pager.keys(page_of_coupons)) reads.coupons.insert({key.id});
+  const WorkingSet& state = pager.load(reads);
+  return pager.listing([&](const std::string& id) { return *state.coupons.find({id}); });
+}
+
+Listing<Claim> list_claims(Database& database, const CustomerId& customer, const Page& page) {
+  Pager pager(database, page);
+  Reads reads;
+  for (const Cursor& key : pager.keys(page_of_claims, pg::parameters(customer))) {
+    reads.claims.emplace(CouponId{key.id}, customer);
+  }
+  const WorkingSet& state = pager.load(reads);
+  return pager.listing([&](const std::string& id) { return *state.claims.find({{id}, customer}); });
+}
+
+Listing<Reservation> list_reservations(Database& database, const ReservationFilter& filter,
+                                       const Page& page) {
+  Pager pager(database, page);
+  Reads reads;
+  for (const Cursor& key : pager.uuid_keys(
+           page_of_reservations(filter),
+           pg::parameters(filter.customer, filter.host, filter.resource, filter.status))) {
+    reads.reservations.insert(*Uuid::parse(key.id));
+  }
+  const WorkingSet& state = pager.load(reads);
+  return pager.listing(
+      [&](const std::string& id) { return *state.reservations.find(*Uuid::parse(id)); });
+}
+
+Listing<OwnedPayment> list_payments(Database& database, const PaymentFilter& filter,
+                                    const Page& page) {
+  Pager pager(database, page);
+  std::set<MerchantUid> payments;
+  for (const Cursor& key :
+       pager.keys(page_of_payments, any_of(filter.provider) + any_of(filter.status))) {
+    payments.insert({key.id});
+  }
+  pager.load_owners(payments);
+  return pager.listing([&](const std::string& uid) { return pager.payment({uid}); });
+}
+
+Listing<OwnedRefund> list_refunds(Database& database, std::optional<RefundStatus> status,
+                                  const Page& page) {
+  Pager pager(database, page);
+  std::set<MerchantUid> payments;
+  for (const Cursor& key : pager.keys(page_of_refunds, any_of(status))) {
+    payments.insert(payment_of({key.id}));
+  }
+  pager.load_owners(payments);
+  return pager.listing([&](const std::string& id) {
+    return OwnedRefund{.owner = pager.payment(payment_of({id})), .id = {id}};
+  });
+}
+
+Listing<StoredEvent> list_events(Database& database, const Key& subject, const Page& page) {
+  auto events = database.lease()->rows<StoredEvent>(
+      page_of_events,
+      pg::parameters(subject.subject(), number_after(page), page.created.period(), page.limit + 1));
+  return cut_to_page(std::move(events), page, [](const StoredEvent& event) {
+    return Cursor{.id = std::to_string(event.sequence)};
+  });
+}
+
+}  // namespace holdfast::store

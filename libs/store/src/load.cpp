@@ -1,0 +1,209 @@
+#include "load.hpp"
+
+#include "layouts.hpp"
+#include "tables.hpp"
+
+namespace holdfast::store {
+namespace {
+
+using pg::Arrays;
+using pg::Row;
+
+// OFFSET 0 keeps each LATERAL a look-up by index, whatever the planner thinks of the table's size.
+constexpr auto select_likes = R"sql(
+  SELECT found.* FROM unnest($1, $2) AS wanted (resource, customer),
+         LATERAL (SELECT resource_id, customer_id FROM likes
+                   WHERE resource_id = wanted.resource AND customer_id = wanted.customer
+                  OFFSET 0) AS found)sql";
+
+constexpr auto select_payment_owners = R"sql(
+  SELECT merchant_uid, reservation_id FROM payments
+   WHERE merchant_uid = ANY ($1) ORDER BY merchant_uid)sql";
+
+constexpr auto select_occupancy = R"sql(
+  SELECT wanted.resource, step.* FROM unnest($1, $2, $3) AS wanted (resource, starts, ends),
+         LATERAL ((SELECT at, taken FROM occupancy
+                    WHERE resource_id = wanted.resource AND at < wanted.starts
+                    ORDER BY at DESC LIMIT 1)
+                  UNION ALL
+                  (SELECT at, taken FROM occupancy
+                    WHERE resource_id = wanted.resource AND at BETWEEN wanted.starts AND wanted.ends
+                   OFFSET 0)) AS step)sql";
+
+// No stay is longer than a year, which bounds the scan on both sides.
+constexpr auto select_holdings = R"sql(
+  SELECT wanted.resource, wanted.customer, held.*
+    FROM unnest($1, $2, $3, $4) AS wanted (resource, customer, starts, ends),
+         LATERAL (SELECT held_from, held_until, sum(quantity)::bigint
+                    FROM (SELECT held_from, held_until, quantity FROM reservation_items
+                           WHERE customer_id = wanted.customer AND resource_id = wanted.resource
+                             AND held_until > wanted.starts AND held_from < wanted.ends
+                             AND held_until <= wanted.ends + interval '367 days'
+                           ORDER BY held_until) AS item
+                   GROUP BY held_until, held_from) AS held)sql";
+
+constexpr auto select_peaks = R"sql(
+  SELECT wanted, (SELECT coalesce(max(taken), 0) FROM occupancy
+                   WHERE resource_id = wanted
+                     AND at >= (SELECT coalesce(max(at), '-infinity') FROM occupancy
+                                 WHERE resource_id = wanted AND at <= now()))
+    FROM unnest($1) AS wanted)sql";
+
+constexpr auto select_balances = R"sql(
+  SELECT account, currency, account_balance(account, currency, 'infinity')::bigint
+    FROM unnest($1, $2) AS wanted (account, currency))sql";
+
+const char* select_claims() {
+  static const std::string sql =
+      "SELECT found.* FROM unnest($1, $2) AS wanted (coupon, customer), LATERAL (" +
+      tables().claims.select + " OFFSET 0) AS found";
+  return sql.c_str();
+}
+
+// Every key becomes known: as absent, until its row arrives.
+template <typename RowKey, typename Value>
+void queue_rows(pg::Connection& connection, const char* sql, const std::set<RowKey>& keys,
+                Table<RowKey, Value>& table, pg::Connection::OnRow on_row) {
+  if (keys.empty()) return;
+  for (const RowKey& key : keys) table.load(key, std::nullopt);
+  connection.queue(sql, Arrays::of(keys), std::move(on_row));
+}
+
+template <typename RowKey, typename Value, typename KeyOf>
+void queue_entities(pg::Connection& connection, const char* sql, const std::set<RowKey>& keys,
+                    Table<RowKey, Value>& table, KeyOf key_of) {
+  queue_rows(connection, sql, keys, table, [&table, key_of](Row row) {
+    auto value = row.next<Value>();
+    const RowKey key = std::invoke(key_of, value);
+    table.load(key, std::move(value));
+  });
+}
+
+// Puts reservations together from their five tables. One that is not locked can change between
+// the statements, so a part may have no owner; it is not going to be used, and is dropped.
+class ReservationParts {
+ public:
+  void queue(pg::Connection& connection, const std::set<ReservationId>& ids, WorkingSet& state) {
+    if (ids.empty()) return;
+    queue_rows(connection, tables().reservations.select.c_str(), ids, state.reservations,
+               [this](Row row) {
+                 auto reservation = row.next<Reservation>();
+                 const ReservationId id = reservation.id;
+                 found_.emplace(id, std::move(reservation));
+               });
+    const pg::Parameters wanted = Arrays::of(ids);
+    connection.queue(tables().items.select.c_str(), wanted, [this](Row row) {
+      if (Reservation* owner = reservation_of(row)) {
+        row.next<std::pair<std::int64_t, CustomerId>>();
+        row.read(owner->items.emplace_back());
+      }
+    });
+    connection.queue(tables().payments.select.c_str(), wanted, [this](Row row) {
+      if (Reservation* owner = reservation_of(row)) read_next(row, owner->payments);
+    });
+    connection.queue(tables().refunds.select.c_str(), wanted, [this](Row row) {
+      if (Payment* owner = payment_of(row)) read_next(row, owner->refunds);
+    });
+    connection.queue(tables().observed_refunds.select.c_str(), wanted, [this](Row row) {
+      if (Payment* owner = payment_of(row)) read_next(row, owner->observed_refunds);
+    });
+  }
+
+  void move_into(WorkingSet& state) {
+    for (Reservation& reservation : std::views::values(found_)) state.load(std::move(reservation));
+  }
+
+ private:
+  template <typename Part>
+  static void read_next(Row& row, std::vector<Part>& parts) {
+    row.next<std::int64_t>();  // The position, by which the rows are ordered.
+    row.read(parts.emplace_back());
+  }
+
+  Reservation* reservation_of(Row& row) {
+    const auto owner = found_.find(row.next<ReservationId>());
+    return owner == found_.end() ? nullptr : &owner->second;
+  }
+
+  Payment* payment_of(Row& row) {
+    Reservation* owner = reservation_of(row);
+    return owner == nullptr ? nullptr : owner->payment(row.next<MerchantUid>());
+  }
+
+  std::map<ReservationId, Reservation> found_;
+};
+
+void queue_occupancy(pg::Connection& connection, const Reads& reads, WorkingSet& state) {
+  if (reads.occupancy.empty()) return;
+  // Periods that overlap are read once.
+  std::map<ResourceId, Occupancy> joined;
+  for (const auto& [resource, period] : reads.occupancy) {
+    joined[resource].learn(period);
+    state.occupancy[resource].learn(period);
+  }
+  Arrays wanted;
+  for (const auto& [resource, occupancy] : joined) {
+    for (const auto& [from, until] : occupancy.known) wanted.add(resource, from, until);
+  }
+  connection.queue(select_occupancy, wanted.take(), [&state](Row row) {
+    const auto [resource, at, taken] = row.next<std::tuple<ResourceId, Instant, Units>>();
+    state.occupancy.at(resource).timeline.load(at, taken);
+  });
+}
+
+void queue_holdings(pg::Connection& connection, const Reads& reads, WorkingSet& state) {
+  if (reads.holdings.empty()) return;
+  Arrays wanted;
+  for (const auto& [key, period] : reads.holdings) {
+    state.holdings[key] = {.known = period};
+    wanted.add(key, period);
+  }
+  connection.queue(select_holdings, wanted.take(), [&state](Row row) {
+    const auto [key, period, units] = row.next<std::tuple<CustomerAtResource, Period, Units>>();
+    state.holdings.at(key).timeline.add(period, units);
+  });
+}
+
+template <typename RowKey>
+void queue_figures(pg::Connection& connection, const char* sql, const std::set<RowKey>& keys,
+                   std::map<RowKey, std::int64_t>& figures) {
+  if (keys.empty()) return;
+  connection.queue(sql, Arrays::of(keys), [&figures](Row row) {
+    figures.insert(row.next<std::pair<RowKey, std::int64_t>>());
+  });
+}
+
+}  // namespace
+
+void load(pg::Connection& connection, const Reads& reads, WorkingSet& state, const char* then) {
+  const Tables& sql = tables();
+  ReservationParts reservations;
+  reservations.queue(connection, reads.reservations, state);
+  queue_entities(connection, sql.resources.select.c_str(), reads.resources, state.resources,
+                 &Resource::id);
+  queue_entities(connection, sql.coupons.select.c_str(), reads.coupons, state.coupons, &Coupon::id);
+  queue_entities(connection, sql.accounts.select.c_str(), reads.accounts, state.accounts,
+                 &Account::name);
+  queue_entities(connection, sql.payouts.select.c_str(), reads.payouts, state.payouts,
+                 &Payout::reference);
+  queue_entities(connection, select_claims(), reads.claims, state.claims,
+                 [](const Claim& claim) { return ClaimKey{claim.coupon, claim.customer}; });
+  queue_rows(connection, select_likes, reads.likes, state.likes, [&state](Row row) {
+    const auto key = row.next<CustomerAtResource>();
+    state.likes.load(key, Like{.resource = key.first, .customer = key.second, .liked = true});
+  });
+  queue_rows(connection, select_payment_owners, reads.payment_owners, state.payment_owners,
+             [&state](Row row) {
+               const auto [payment, owner] = row.next<std::pair<MerchantUid, ReservationId>>();
+               state.payment_owners.load(payment, owner);
+             });
+  queue_occupancy(connection, reads, state);
+  queue_holdings(connection, reads, state);
+  queue_figures(connection, select_peaks, reads.peaks, state.stored_peaks);
+  queue_figures(connection, select_balances, reads.balances, state.balances);
+  if (then != nullptr) connection.queue(then);
+  connection.sync();
+  reservations.move_into(state);
+}
+
+}  // namespace holdfast::store

@@ -1,0 +1,115 @@
+#include "holdfast/store/sweeps.hpp"
+
+#include "holdfast/store/transaction.hpp"
+
+#include "pg/connection.hpp"
+
+namespace holdfast::store {
+namespace {
+
+constexpr std::int64_t prune_at_once = 10'000;
+
+constexpr auto select_due_holds = R"sql(
+  SELECT id FROM reservations
+   WHERE status = 'pending' AND expires_at <= now() AND id NOT IN (SELECT unnest($1))
+   ORDER BY expires_at LIMIT $2)sql";
+
+constexpr auto select_due_payments = R"sql(
+  SELECT due.merchant_uid FROM unnest(ARRAY[true, false]) AS has_money,
+         LATERAL (SELECT merchant_uid FROM payments
+                   WHERE provider = $1 AND (received IS NOT NULL) = has_money AND due_at <= now()
+                   ORDER BY due_at LIMIT $2) AS due
+   LIMIT $2)sql";
+
+constexpr auto upsert_hint = R"sql(
+  INSERT INTO payment_hints
+  SELECT merchant_uid, provider, now()
+    FROM (SELECT merchant_uid, provider FROM payments WHERE merchant_uid = $2 OFFSET 0) AS payment
+   WHERE provider = $1
+      ON CONFLICT (merchant_uid) DO UPDATE SET due_at = excluded.due_at)sql";
+
+constexpr auto update_due_hints = R"sql(
+  UPDATE payment_hints SET due_at = now() + interval '10 seconds'
+   WHERE merchant_uid = ANY (ARRAY(SELECT merchant_uid FROM payment_hints
+                                    WHERE provider = $1 AND due_at <= now()
+                                    ORDER BY due_at LIMIT $2 FOR UPDATE SKIP LOCKED))
+  RETURNING merchant_uid, due_at)sql";
+
+constexpr auto delete_hint = "DELETE FROM payment_hints WHERE merchant_uid = $1 AND due_at = $2";
+
+constexpr auto spend_budget = R"sql(
+  INSERT INTO provider_budgets AS budget VALUES ($1, now())
+      ON CONFLICT (provider) DO UPDATE
+     SET spent_to = greatest(budget.spent_to + $2 * interval '1 microsecond', now())
+  RETURNING (extract(epoch FROM spent_to - now()) * 1e6)::bigint)sql";
+
+constexpr auto delete_lapsed_replies = R"sql(
+  WITH pruned AS (
+    DELETE FROM replies
+     WHERE ctid = ANY (ARRAY(SELECT ctid FROM replies
+                              WHERE created_at < now() - $1 * interval '1 hour'
+                              ORDER BY created_at LIMIT $2 FOR UPDATE SKIP LOCKED))
+    RETURNING 1)
+  SELECT count(*) FROM pruned)sql";
+
+constexpr auto select_backlog = R"sql(
+  SELECT greatest(0, extract(epoch FROM now() -
+           (SELECT created_at FROM outbox ORDER BY id LIMIT 1)) * 1e6)::bigint,
+         greatest(0, extract(epoch FROM now() -
+           (SELECT expires_at FROM reservations WHERE status = 'pending'
+             ORDER BY expires_at LIMIT 1)) * 1e6)::bigint,
+         (SELECT count(*) FROM refunds WHERE status = 'pending'),
+         (SELECT count(*) FROM refunds WHERE status = 'failed'))sql";
+
+}  // namespace
+
+std::vector<ReservationId> due_holds(Leadership& leadership, std::span<const ReservationId> except,
+                                     std::int64_t limit) {
+  return leadership.connection().rows<ReservationId>(
+      select_due_holds, pg::Arrays::of(except) + pg::parameters(limit));
+}
+
+std::vector<MerchantUid> due_payments(Database& database, ProviderName provider,
+                                      std::int64_t limit) {
+  return database.lease()->rows<MerchantUid>(select_due_payments, pg::parameters(provider, limit));
+}
+
+void add_hint(Database& database, ProviderName provider, const MerchantUid& uid) {
+  database.lease()->run(upsert_hint, pg::parameters(provider, uid));
+}
+
+std::vector<Hint> take_hints(Database& database, ProviderName provider, std::int64_t limit) {
+  std::vector<Hint> hints;
+  database.lease()->run(update_due_hints, pg::parameters(provider, limit), [&](pg::Row row) {
+    hints.push_back({.uid = row.next<MerchantUid>(), .taken_until = row.next<Instant>()});
+  });
+  return hints;
+}
+
+void remove_hint(Database& database, const Hint& hint) {
+  database.lease()->run(delete_hint, pg::parameters(hint.uid, hint.taken_until));
+}
+
+std::chrono::microseconds budget_call(Database& database, ProviderName provider, int per_second) {
+  const auto spacing = std::chrono::microseconds{std::chrono::seconds{1}} / per_second;
+  return database.lease()->value<std::chrono::microseconds>(spend_budget,
+                                                            pg::parameters(provider, spacing));
+}
+
+bool prune_replies(Database& database) {
+  return database.lease()->value<std::int64_t>(delete_lapsed_replies,
+                                               pg::parameters(replies_kept_for, prune_at_once)) ==
+         prune_at_once;
+}
+
+Backlog measure_backlog(Database& database) {
+  Backlog backlog;
+  database.lease()->run(select_backlog, {}, [&](pg::Row row) {
+    auto fields = std::tie(backlog.oldest_in_outbox, backlog.most_overdue_hold,
+                           backlog.pending_refunds, backlog.failed_refunds);
+    row.read(fields);
+  });
+  return backlog;
+}
+
+}  // namespace holdfast::store

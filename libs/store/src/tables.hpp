@@ -1,0 +1,78 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+// The tables that hold entities. Their columns are named once, in the order of layouts.hpp.
+namespace holdfast::store {
+
+// Statements over whole rows, which go in as one array for each column.
+struct TableSql {
+  // `filter` follows the WHERE of `select`, and `key` is the primary key.
+  TableSql(std::string_view table, std::string_view columns, std::string_view key,
+           std::string_view filter);
+
+  std::string select;
+  // Fails on a row that exists, which is how two who create the same thing are told apart.
+  std::string insert;
+  // For changed rows too: unlike an UPDATE that joins, it has no plan to get wrong.
+  std::string upsert;
+};
+
+struct Tables {
+  TableSql resources{"resources",
+                     "id, kind, currency, name, capacity, host_id, max_per_customer, "
+                     "sales_start_at, sales_end_at, starts_at, price_base, included_minutes, "
+                     "price_unit, unit_minutes, hold_seconds, takes_capacity, deposit_bps, "
+                     "fee_bps, cancel_penalties, metadata, taken, likes, version, last_event, "
+                     "created_at",
+                     "id", "id = ANY ($1) ORDER BY id"};
+  TableSql coupons{"coupons",
+                   "id, stock, discount_bps, discount_amount, currency, resource_ids, starts_at, "
+                   "ends_at, claimed, last_event, created_at",
+                   "id", "id = ANY ($1) ORDER BY id"};
+  TableSql claims{"claims", "coupon_id, customer_id, held_by, created_at", "coupon_id, customer_id",
+                  "coupon_id = wanted.coupon AND customer_id = wanted.customer"};
+  TableSql accounts{"accounts", "name, last_event", "name", "name = ANY ($1)"};
+  TableSql payouts{"payouts", "id, account, amount, currency, reference, created_at", "id",
+                   "reference = ANY ($1)"};
+  TableSql reservations{"reservations",
+                        "id, customer_id, host_id, status, currency, amount, deposit, "
+                        "hold_seconds, takes_capacity, deposit_bps, fee_bps, cancel_penalties, "
+                        "starts_at, self_service, expires_at, cancelled_by, cancel_reason, "
+                        "customer_refund, host_refund, host_share, customer_share, "
+                        "platform_share, metadata, version, last_event, created_at",
+                        "id", "id = ANY ($1) ORDER BY id"};
+  TableSql items{"reservation_items",
+                 "reservation_id, position, customer_id, resource_id, kind, quantity, starts_at, "
+                 "ends_at, price_base, included_minutes, price_unit, unit_minutes, held_from, "
+                 "held_until",
+                 "reservation_id, position",
+                 "reservation_id = ANY ($1) ORDER BY reservation_id, position"};
+  TableSql payments{"payments",
+                    "reservation_id, position, merchant_uid, purpose, provider, status, amount, "
+                    "currency, discount, coupon_id, received, received_currency, counted, "
+                    "paid_at, failure, provider_payment_id, checkout, voiding, host_credit, "
+                    "customer_credit, platform_credit, excess, due_at, claimed, failures, "
+                    "created_at",
+                    "reservation_id, position",
+                    "reservation_id = ANY ($1) ORDER BY reservation_id, position"};
+  TableSql refunds{"refunds",
+                   "reservation_id, merchant_uid, position, id, amount, status, reason, failure, "
+                   "attempt, sends, balance_before, provider_refund_id, by_hand, created_at, "
+                   "finished_at",
+                   "reservation_id, merchant_uid, position",
+                   "reservation_id = ANY ($1) ORDER BY reservation_id, merchant_uid, position"};
+  TableSql
+      observed_refunds{"observed_refunds",
+                       "reservation_id, merchant_uid, position, provider_refund_id, reference, "
+                       "amount, status, " "failure",
+                       "reservation_id, merchant_uid, position",
+                       "reservation_id = ANY ($1) ORDER BY reservation_id, merchant_uid, position"};
+  TableSql replies{"replies", "key, fingerprint, status, body, provisional, created_at", "key",
+                   "key = ANY ($1)"};
+};
+
+const Tables& tables();
+
+}  // namespace holdfast::store
