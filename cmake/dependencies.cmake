@@ -12,7 +12,7 @@ find_package(Threads REQUIRED)
 
 # librdkafka's own build installs no CMake package.
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(RdKafka REQUIRED IMPORTED_TARGET rdkafka++)
+pkg_check_modules(RdKafka REQUIRED IMPORTED_TARGET rdkafka)
 
 if(BUILD_TESTING)
   find_package(GTest CONFIG REQUIRED)

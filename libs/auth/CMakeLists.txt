@@ -1,4 +1,1 @@
-add_library(holdfast_auth INTERFACE)
-add_library(holdfast::auth ALIAS holdfast_auth)
-target_include_directories(holdfast_auth INTERFACE include)
-target_link_libraries(holdfast_auth INTERFACE holdfast::base)
+holdfast_library(auth PUBLIC holdfast::base PRIVATE holdfast::client Boost::json jwt-cpp::jwt-cpp)

@@ -63,7 +63,6 @@ bool enabled(Level level) {
   return logger().should_log(to_spdlog(level));
 }
 
-// NOLINTNEXTLINE(bugprone-exception-escape): only running out of memory throws here.
 void write(Level level, std::string_view message, std::span<const Field> fields) noexcept {
   if (!enabled(level)) return;
   std::string line = R"({"time":")";

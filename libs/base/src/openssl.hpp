@@ -6,14 +6,12 @@
 namespace holdfast::base {
 
 // OpenSSL's bytes are unsigned.
-// NOLINTBEGIN(cppcoreguidelines-pro-type-reinterpret-cast)
 inline const unsigned char* as_unsigned(const char* bytes) {
   return reinterpret_cast<const unsigned char*>(bytes);
 }
 inline unsigned char* as_unsigned(char* bytes) {
   return reinterpret_cast<unsigned char*>(bytes);
 }
-// NOLINTEND(cppcoreguidelines-pro-type-reinterpret-cast)
 
 inline void require_openssl(bool succeeded, const char* action) {
   if (!succeeded) throw std::runtime_error{std::string{"OpenSSL could not "} + action};

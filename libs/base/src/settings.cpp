@@ -42,7 +42,6 @@ Settings::Settings(Values values) : values_(std::move(values)) {
 
 Settings Settings::from_environment() {
   Values values;
-  // NOLINTNEXTLINE(cppcoreguidelines-pro-bounds-pointer-arithmetic): a C array that ends in null.
   for (char* const* entry = environ; *entry != nullptr; ++entry) {
     const std::string_view text = *entry;
     const auto equals = text.find('=');

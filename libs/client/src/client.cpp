@@ -57,7 +57,7 @@ std::optional<CURLcode> perform(CURLM* session, CURL* transfer, const std::stop_
     int count = 0;
     state = curl_multi_perform(session, &count);
     if (const CURLMsg* const done = curl_multi_info_read(session, &count)) {
-      code = done->data.result;  // NOLINT(cppcoreguidelines-pro-type-union-access)
+      code = done->data.result;
       break;
     }
     if (state == CURLM_OK) state = curl_multi_poll(session, nullptr, 0, poll_milliseconds, nullptr);

@@ -1,6 +1,7 @@
 #include "holdfast/client/encoding.hpp"
 
 #include <boost/url/encode.hpp>
+#include <boost/url/parse.hpp>
 #include <boost/url/rfc/unreserved_chars.hpp>
 
 namespace holdfast::client {
@@ -16,6 +17,13 @@ std::string form_encode(const Fields& fields) {
     text.append(url_encode(name)).append("=").append(url_encode(value));
   }
   return text;
+}
+
+bool is_loopback(std::string_view url) {
+  const auto parsed = boost::urls::parse_uri(url);
+  return parsed &&
+         (parsed->encoded_host() == "localhost" || parsed->host_ipv4_address().is_loopback() ||
+          parsed->host_ipv6_address().is_loopback());
 }
 
 }  // namespace holdfast::client

@@ -6,20 +6,11 @@
 #include <string>
 #include <utility>
 
-#include <boost/url/parse.hpp>
-
 #include "holdfast/base/process.hpp"
 #include "holdfast/base/text.hpp"
 
 namespace holdfast::client {
 namespace {
-
-bool is_loopback(std::string_view url) {
-  const auto parsed = boost::urls::parse_uri(url);
-  return parsed &&
-         (parsed->encoded_host() == "localhost" || parsed->host_ipv4_address().is_loopback() ||
-          parsed->host_ipv6_address().is_loopback());
-}
 
 bool is_safe_to_repeat(const Request& request) {
   return request.method == "GET" || request.method == "HEAD";
@@ -52,7 +43,6 @@ Transfer::Transfer(const Request& request, const Options& options)
 
 template <typename Value>
 void Transfer::set(CURLoption option, Value value) {
-  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-vararg): libcurl's only way to set an option.
   if (const CURLcode code = curl_easy_setopt(handle(), option, value); code != CURLE_OK) {
     throw std::runtime_error{std::string{"libcurl refused an option: "} + curl_easy_strerror(code)};
   }
@@ -130,7 +120,6 @@ Result Transfer::finish(CURLcode code) {
   }
 
   long status = 0;
-  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-vararg): libcurl's only way to read it.
   curl_easy_getinfo(handle(), CURLINFO_RESPONSE_CODE, &status);
   response_.status = static_cast<int>(status);
   curl_header* header = nullptr;

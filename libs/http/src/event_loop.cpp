@@ -25,7 +25,6 @@ EventLoop::EventLoop(const Site& site, std::size_t connection_limit)
           [this] { asio::post(context_, [this] { deliver_answers(); }); })),
       thread_([this] { run(); }) {}
 
-// NOLINTNEXTLINE(bugprone-exception-escape): only running out of memory throws here.
 EventLoop::~EventLoop() {
   drain();
   thread_.join();

@@ -12,7 +12,6 @@ Exchange::Exchange(Request request, BufferShare share, std::shared_ptr<Mailbox> 
       mailbox_(std::move(mailbox)),
       connection_(std::move(connection)) {}
 
-// NOLINTNEXTLINE(bugprone-exception-escape): only running out of memory throws here.
 Exchange::~Exchange() {
   if (answered_) return;
   request_.log(log::Level::error, "a request was left unanswered");

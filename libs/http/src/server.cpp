@@ -115,7 +115,6 @@ class Server::Impl {
 Server::Server(ServerConfig config, Router router)
     : impl_(std::make_unique<Impl>(std::move(config), std::move(router))) {}
 
-// NOLINTNEXTLINE(bugprone-exception-escape): only running out of memory throws here.
 Server::~Server() {
   stop();
 }

@@ -17,4 +17,7 @@ std::string url_encode(std::string_view text);
 // "a=1&b=2", for a form body or a query string.
 std::string form_encode(const Fields& fields);
 
+// Whether `url` names this machine, where plain HTTP exposes nothing.
+bool is_loopback(std::string_view url);
+
 }  // namespace holdfast::client

@@ -1,0 +1,1 @@
+holdfast_library(events PUBLIC holdfast::base PRIVATE holdfast::store PkgConfig::RdKafka)

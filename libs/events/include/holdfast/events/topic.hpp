@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <stop_token>
+
+#include "holdfast/events/config.hpp"
+
+// Both throw, naming the cause, if no broker answers within some seconds.
+namespace holdfast::events {
+
+struct TopicShape {
+  int partitions = 0;
+  int replication = 0;
+};
+
+// Nothing if there is no such topic.
+std::optional<TopicShape> describe_topic(const Config& config);
+
+// Creates the topic if it is missing, and returns once it can be used. Also throws on `stop`.
+void ensure_topic(const Config& config, const std::stop_token& stop = {});
+
+}  // namespace holdfast::events

@@ -1,0 +1,137 @@
+#include "holdfast/events/relay.hpp"
+
+#include <chrono>
+#include <exception>
+#include <optional>
+#include <stop_token>
+#include <thread>
+#include <utility>
+
+#include <prometheus/counter.h>
+
+#include "holdfast/base/log.hpp"
+#include "holdfast/base/periodic_job.hpp"
+#include "holdfast/events/topic.hpp"
+#include "holdfast/store/outbox.hpp"
+
+#include "publisher.hpp"
+
+namespace holdfast::events {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+using Next = base::PeriodicJob::Next;
+
+// For the commits of other replicas, which cannot wake us.
+constexpr auto poll_interval = 100ms;
+// In a rush, a round per commit would cost the database and the broker more than the events do.
+constexpr auto round_interval = 20ms;
+constexpr auto election_interval = 1s;
+constexpr auto farewell_time = 1s;
+constexpr int rows_per_read = 32;
+
+}  // namespace
+
+class Relay::Impl {
+ public:
+  Impl(Config config, std::string database_url, base::Metrics& metrics)
+      : config_(std::move(config)),
+        database_url_(std::move(database_url)),
+        relayed_(prometheus::BuildCounter()
+                     .Name("holdfast_events_relayed_total")
+                     .Help("Events that Kafka has acknowledged.")
+                     .Register(metrics.registry())
+                     .Add({})),
+        job_("relay", poll_interval, [this] { return step(); }) {}
+  Impl(const Impl&) = delete;
+  Impl& operator=(const Impl&) = delete;
+
+  ~Impl() {
+    stopping_.request_stop();
+    job_.stop();
+    if (!publisher_) return;
+    try {
+      send_more();
+      remove_delivered(farewell_time);
+    } catch (const std::exception& error) {
+      log::warn("leaving events for the next relay", {{"error", error.what()}});
+    }
+  }
+
+  void wake() { job_.wake(); }
+
+ private:
+  Next step() {
+    try {
+      return publisher_ || stand_for_election() ? relay_one_round() : Next::after_interval;
+    } catch (const std::exception&) {
+      // The producer goes first: it must send nothing once another relay can be elected.
+      publisher_.reset();
+      outbox_.reset();
+      next_election_ = Clock::now() + election_interval;
+      if (stopping_.stop_requested()) return Next::after_interval;
+      throw;
+    }
+  }
+
+  bool stand_for_election() {
+    if (Clock::now() < next_election_) return false;
+    if (!outbox_) {
+      // A replica that cannot reach Kafka does not stand.
+      ensure_topic(config_, stopping_.get_token());
+      outbox_.emplace(database_url_);
+    }
+    next_election_ = Clock::now() + election_interval;
+    if (!outbox_->lead()) return false;
+    publisher_.emplace(config_);
+    log::info("relaying the outbox", {{"topic", config_.topic}});
+    return true;
+  }
+
+  Next relay_one_round() {
+    std::this_thread::sleep_until(next_round_);
+    const auto started = Clock::now();
+    remove_delivered(0ms);
+    if (!send_more()) next_round_ = started + round_interval;
+    return publisher_->idle() ? Next::after_interval : Next::at_once;
+  }
+
+  // Whether more rows may be waiting.
+  bool send_more() {
+    // Even with no room it asks, because an idle session loses the election.
+    const int limit = publisher_->full() ? 0 : rows_per_read;
+    const auto rows = outbox_->read(publisher_->rows_in_flight(), limit);
+    for (const store::OutboxBatch& row : rows) publisher_->send(row);
+    return rows.size() == rows_per_read;
+  }
+
+  void remove_delivered(std::chrono::milliseconds wait) {
+    const auto delivered = publisher_->collect(wait);
+    if (delivered.rows.empty()) return;
+    outbox_->remove(delivered.rows);
+    relayed_.Increment(static_cast<double>(delivered.events));
+  }
+
+  Config config_;
+  std::string database_url_;
+  prometheus::Counter& relayed_;
+  std::stop_source stopping_;
+  std::optional<store::Outbox> outbox_;
+  // Only while elected.
+  std::optional<Publisher> publisher_;
+  Clock::time_point next_election_;
+  Clock::time_point next_round_;
+  base::PeriodicJob job_;
+};
+
+Relay::Relay(Config config, std::string database_url, base::Metrics& metrics)
+    : impl_(std::make_unique<Impl>(std::move(config), std::move(database_url), metrics)) {}
+
+Relay::~Relay() = default;
+
+void Relay::wake() {
+  impl_->wake();
+}
+
+}  // namespace holdfast::events

@@ -1,0 +1,129 @@
+#include "holdfast/events/subscription.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <exception>
+#include <stop_token>
+#include <utility>
+
+#include "holdfast/base/log_throttle.hpp"
+#include "holdfast/base/periodic_job.hpp"
+#include "holdfast/events/topic.hpp"
+
+#include "cloud_event.hpp"
+#include "kafka.hpp"
+
+namespace holdfast::events {
+namespace {
+
+using namespace std::chrono_literals;
+using Error = Owned<rd_kafka_error_t, rd_kafka_error_destroy>;
+
+constexpr int poll_milliseconds = 100;
+constexpr auto retry_interval = 1s;
+constexpr auto farewell_time = 1s;
+
+// One stay in the group.
+class Member {
+ public:
+  Member(const Config& config, const std::string& group)
+      : kafka_(RD_KAFKA_CONSUMER, config,
+               {{"group.id", group},
+                {"auto.offset.reset", "earliest"},
+                {"enable.auto.offset.store", "false"},
+                {"session.timeout.ms", "10000"},
+                {"heartbeat.interval.ms", "1000"},
+                // Few large fetches spare the broker in a rush, and cost a quiet topic 0.2 s.
+                {"fetch.min.bytes", "262144"},
+                {"fetch.wait.max.ms", "200"},
+                {"fetch.max.bytes", "4194304"},
+                {"queued.max.messages.kbytes", "8192"},
+                {"fetch.queue.backoff.ms", "50"}}) {
+    require(rd_kafka_poll_set_consumer(kafka_.get()), "poll");
+    const Owned<rd_kafka_topic_partition_list_t, rd_kafka_topic_partition_list_destroy> topics{
+        rd_kafka_topic_partition_list_new(1)};
+    rd_kafka_topic_partition_list_add(topics.get(), config.topic.c_str(), RD_KAFKA_PARTITION_UA);
+    require(rd_kafka_subscribe(kafka_.get(), topics.get()), "subscribe");
+  }
+  Member(const Member&) = delete;
+  Member& operator=(const Member&) = delete;
+
+  // Commits and leaves, but does not wait long for a broker that is away.
+  ~Member() {
+    const Queue queue{rd_kafka_queue_new(kafka_.get())};
+    if (const Error error{rd_kafka_consumer_close_queue(kafka_.get(), queue.get())}) return;
+    const auto deadline = std::chrono::steady_clock::now() + farewell_time;
+    while (rd_kafka_consumer_closed(kafka_.get()) == 0 &&
+           std::chrono::steady_clock::now() < deadline) {
+      rd_kafka_queue_poll_callback(queue.get(), poll_milliseconds);
+    }
+  }
+
+  // Null if none came for a while.
+  Message next() {
+    Message record{rd_kafka_consumer_poll(kafka_.get(), poll_milliseconds)};
+    if (record && record->err == RD_KAFKA_RESP_ERR_NO_ERROR) return record;
+    kafka_.require_alive();
+    if (record) {
+      troubles_.write(log::Level::warn, "cannot consume events",
+                      {{"error", rd_kafka_message_errstr(record.get())}});
+    }
+    return nullptr;
+  }
+
+ private:
+  Kafka kafka_;
+  log::Throttle troubles_;
+};
+
+}  // namespace
+
+class Subscription::Impl {
+ public:
+  Impl(Config config, std::string group, std::vector<std::string> types, Handler handler)
+      : config_(std::move(config)),
+        group_(std::move(group)),
+        types_(std::move(types)),
+        handler_(std::move(handler)),
+        job_("subscription", retry_interval, [this] {
+          try {
+            consume();
+          } catch (const std::exception&) {
+            if (!stopping_.stop_requested()) throw;
+          }
+          return base::PeriodicJob::Next::after_interval;
+        }) {}
+  Impl(const Impl&) = delete;
+  Impl& operator=(const Impl&) = delete;
+  ~Impl() { stopping_.request_stop(); }
+
+ private:
+  void consume() {
+    ensure_topic(config_, stopping_.get_token());
+    Member member{config_, group_};
+    while (!stopping_.stop_requested()) {
+      const Message record = member.next();
+      if (!record) continue;
+      if (std::ranges::contains(types_, type_of(*record))) handler_(event_of(*record));
+      // Invariant: a stored offset means that the handler has returned. Storing fails only when the
+      // partition has gone to another member, who then gets the event again.
+      const Error ignored{rd_kafka_offset_store_message(record.get())};
+    }
+  }
+
+  Config config_;
+  std::string group_;
+  std::vector<std::string> types_;
+  Handler handler_;
+  std::stop_source stopping_;
+  base::PeriodicJob job_;
+};
+
+Subscription::Subscription(Config config, std::string group, std::vector<std::string> types,
+                           Handler handler)
+    : impl_(std::make_unique<Impl>(std::move(config), std::move(group), std::move(types),
+                                   std::move(handler))) {}
+
+Subscription::~Subscription() = default;
+
+}  // namespace holdfast::events

@@ -1,0 +1,98 @@
+#include "holdfast/events/topic.hpp"
+
+#include <array>
+#include <chrono>
+#include <span>
+#include <stdexcept>
+#include <thread>
+
+#include "holdfast/base/log.hpp"
+
+#include "kafka.hpp"
+
+namespace holdfast::events {
+namespace {
+
+using Reply = Owned<rd_kafka_event_t, rd_kafka_event_destroy>;
+
+constexpr std::chrono::seconds patience{5};
+constexpr std::chrono::milliseconds pause{50};
+
+// Makes administrative calls, and can be stopped while it waits for one.
+class Admin {
+ public:
+  Admin(const Config& config, std::stop_token stop) : config_(config), stop_(std::move(stop)) {}
+
+  std::optional<TopicShape> describe() {
+    std::array names{config_.topic.c_str()};
+    const Owned<rd_kafka_TopicCollection_t, rd_kafka_TopicCollection_destroy> topics{
+        rd_kafka_TopicCollection_of_topic_names(names.data(), names.size())};
+    rd_kafka_DescribeTopics(kafka_.get(), topics.get(), nullptr, replies_.get());
+    const Reply reply = await_reply();
+    std::size_t count = 0;
+    const auto* const topic = *rd_kafka_DescribeTopics_result_topics(
+        rd_kafka_event_DescribeTopics_result(reply.get()), &count);
+    const auto code = rd_kafka_error_code(rd_kafka_TopicDescription_error(topic));
+    if (code == RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART) return std::nullopt;
+    require(code, "describe the topic");
+
+    const auto* const* const partitions = rd_kafka_TopicDescription_partitions(topic, &count);
+    std::size_t replicas = 0;
+    if (count > 0) rd_kafka_TopicPartitionInfo_replicas(*partitions, &replicas);
+    return TopicShape{.partitions = static_cast<int>(count),
+                      .replication = static_cast<int>(replicas)};
+  }
+
+  void create() {
+    const Owned<rd_kafka_NewTopic_t, rd_kafka_NewTopic_destroy> topic{rd_kafka_NewTopic_new(
+        config_.topic.c_str(), config_.partitions, config_.replication, nullptr, 0)};
+    if (!topic) require(RD_KAFKA_RESP_ERR__INVALID_ARG, "create the topic");
+    std::array topics{topic.get()};
+    rd_kafka_CreateTopics(kafka_.get(), topics.data(), topics.size(), nullptr, replies_.get());
+    const Reply reply = await_reply();
+    std::size_t count = 0;
+    const auto* const result = *rd_kafka_CreateTopics_result_topics(
+        rd_kafka_event_CreateTopics_result(reply.get()), &count);
+    const auto code = rd_kafka_topic_result_error(result);
+    // Another replica was faster.
+    if (code == RD_KAFKA_RESP_ERR_TOPIC_ALREADY_EXISTS) return;
+    require(code, "create the topic");
+    log::info("created the topic", {{"topic", config_.topic}, {"partitions", config_.partitions}});
+  }
+
+ private:
+  Reply await_reply() {
+    while (!stop_.stop_requested() && std::chrono::steady_clock::now() < deadline_) {
+      if (Reply reply{rd_kafka_queue_poll(replies_.get(), pause.count())}) {
+        require(rd_kafka_event_error(reply.get()), "ask about the topic");
+        return reply;
+      }
+    }
+    rd_kafka_poll(kafka_.get(), 0);
+    const std::string& trouble = kafka_.last_trouble();
+    throw std::runtime_error{"Kafka: no answer from " + config_.brokers +
+                             (trouble.empty() ? "" : ": " + trouble)};
+  }
+
+  const Config& config_;
+  std::stop_token stop_;
+  std::chrono::steady_clock::time_point deadline_ = std::chrono::steady_clock::now() + patience;
+  Kafka kafka_{RD_KAFKA_PRODUCER, config_, {}};
+  Queue replies_{rd_kafka_queue_new(kafka_.get())};
+};
+
+}  // namespace
+
+std::optional<TopicShape> describe_topic(const Config& config) {
+  return Admin{config, {}}.describe();
+}
+
+void ensure_topic(const Config& config, const std::stop_token& stop) {
+  Admin admin{config, stop};
+  if (admin.describe()) return;
+  admin.create();
+  // Brokers learn of it a moment after the controller.
+  while (!admin.describe()) std::this_thread::sleep_for(pause);
+}
+
+}  // namespace holdfast::events
