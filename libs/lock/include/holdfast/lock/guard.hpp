@@ -17,7 +17,7 @@ using Clock = std::chrono::steady_clock;
 enum class Release : std::uint8_t {
   released,  // The keys were ours throughout, and are free now.
   lost,      // The lease ended early: somebody else may have had a key in the meantime.
-  unknown,   // Redis did not answer. The release is retried until the keys would have expired.
+  unknown,   // Redis did not answer. The release is sent again when it is back.
 };
 
 // What a holder may know of its locks. Safe to read from any thread while its guard holds them.

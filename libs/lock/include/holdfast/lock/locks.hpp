@@ -82,7 +82,7 @@ class Locks {
  public:
   // Waits briefly for the first connection. If Redis is not there, it goes on trying in the
   // background; only a fault of the configuration throws ConfigError.
-  explicit Locks(Config config);
+  explicit Locks(const Config& config);
   Locks(const Locks&) = delete;
   Locks& operator=(const Locks&) = delete;
   Locks(Locks&&) = delete;

@@ -1,0 +1,222 @@
+#include "link.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+#include <vector>
+
+namespace holdfast::lock::detail {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::size_t pipeline_limit = 256;
+constexpr auto reconnect_interval = 100ms;
+constexpr auto health_interval = 1s;
+
+// Errors that concern the server as a whole, rather than one command.
+bool is_outage(const redisReply& reply) {
+  static constexpr auto codes = std::to_array<std::string_view>(
+      {"BUSY", "LOADING", "MASTERDOWN", "MISCONF", "NOAUTH", "NOREPLICAS", "OOM", "READONLY"});
+  return std::ranges::contains(codes, error_code(reply));
+}
+
+bool lists_replicas(const redisReply& role) {
+  if (text(element(role, 0)) != "master") throw ConnectionError{"the primary became a replica"};
+  return element(role, 2).elements > 0;
+}
+
+}  // namespace
+
+Link::Link(Dialer& dialer, Observer& observer)
+    : dialer_(dialer),
+      observer_(observer),
+      thread_([this](const std::stop_token& stop) { maintain(stop); }) {
+  std::unique_lock lock{mutex_};
+  state_changed_.wait_for(lock, 4 * dialer_.timeout(), [this] { return tried_; });
+  if (config_error_) std::rethrow_exception(config_error_);
+}
+
+std::optional<Address> Link::address() const {
+  const std::scoped_lock lock{mutex_};
+  return session_ ? std::optional{session_->connection.address()} : std::nullopt;
+}
+
+Answer<Reply> Link::call(Call call) {
+  Pending pending{.call = std::move(call)};
+  {
+    std::unique_lock lock{mutex_};
+    if (!session_) return std::unexpected{Fault{.reason = reason_}};
+    queue_.push_back(&pending);
+    while (!pending.done) {
+      if (sending_) {
+        pending.changed.wait(lock);
+      } else {
+        send_queued(lock);
+      }
+    }
+  }
+  if (pending.fault) return std::unexpected{std::move(*pending.fault)};
+  if (pending.reply->type == REDIS_REPLY_ERROR) {
+    return std::unexpected{Fault{.reason = std::string{text(*pending.reply)}, .sent = true}};
+  }
+  return std::move(pending.reply);
+}
+
+void Link::send_queued(std::unique_lock<std::mutex>& lock) {
+  const auto end = queue_.begin() + std::min<std::ptrdiff_t>(std::ssize(queue_), pipeline_limit);
+  const std::vector<Pending*> batch(queue_.begin(), end);
+  queue_.erase(queue_.begin(), end);
+  const std::shared_ptr<Session> session = session_;
+  sending_ = true;
+  lock.unlock();
+
+  std::optional<Fault> fault;
+  try {
+    exchange(*session, batch);
+  } catch (const std::exception& error) {
+    fault = Fault{.reason = error.what(), .sent = true};
+    trip(session, fault->reason);
+  }
+
+  lock.lock();
+  sending_ = false;
+  for (Pending* const pending : batch) {
+    pending->fault = fault;
+    pending->done = true;
+    pending->changed.notify_one();
+  }
+  if (!queue_.empty()) queue_.front()->changed.notify_one();
+}
+
+void Link::exchange(Session& session, std::span<Pending* const> batch) const {
+  Connection& connection = session.connection;
+  std::vector<Pending*> forgotten;
+  for (const Pending* const pending : batch) connection.queue(pending->call.command);
+  const bool confirm = session.has_replicas && std::ranges::any_of(batch, [](const Pending* each) {
+                         return each->call.replicated;
+                       });
+  if (confirm) connection.queue({"WAIT", "1", std::to_string(dialer_.timeout().count() / 2)});
+  connection.flush();
+
+  for (Pending* const pending : batch) {
+    pending->reply = connection.receive();
+    if (is_outage(*pending->reply)) throw ConnectionError{std::string{text(*pending->reply)}};
+    if (Call& call = pending->call; error_code(*pending->reply) == "NOSCRIPT") {
+      call.command[0] = "EVAL";
+      call.command[1] = call.script->source;
+      forgotten.push_back(pending);
+    }
+  }
+  if (confirm && connection.receive()->integer < 1) {
+    throw ConnectionError{"no replica of " + connection.address().text() + " confirmed a write"};
+  }
+  if (!forgotten.empty()) exchange(session, forgotten);
+}
+
+void Link::trip(const std::shared_ptr<Session>& session, const std::string& reason) {
+  const std::scoped_lock lock{mutex_};
+  if (session != session_) return;
+  session_.reset();
+  available_ = false;
+  reason_ = reason;
+  for (Pending* const pending : std::exchange(queue_, {})) {
+    pending->fault = Fault{.reason = reason};
+    pending->done = true;
+    pending->changed.notify_one();
+  }
+  state_changed_.notify_all();
+}
+
+void Link::maintain(const std::stop_token& stop) {
+  std::shared_ptr<Session> session;
+  while (!stop.stop_requested()) {
+    if (session) {
+      check_health(session);
+    } else {
+      connect();
+    }
+    report();
+
+    std::unique_lock lock{mutex_};
+    tried_ = true;
+    state_changed_.notify_all();
+    const bool retry_soon = !session_ && !config_error_;
+    state_changed_.wait_for(lock, stop, retry_soon ? reconnect_interval : health_interval,
+                            [this, was = session_] { return session_ != was; });
+    session = session_;
+    lock.unlock();
+    report();
+  }
+}
+
+void Link::connect() {
+  try {
+    auto session = std::make_shared<Session>(dialer_.open_primary(dialer_.locate_primary()));
+    if (dialer_.uses_sentinel()) {
+      session->has_replicas = lists_replicas(*session->connection.call({"ROLE"}));
+    }
+    Pending probe{.call = {.command = {"EVAL", scripts().probe.source, "0"}, .replicated = true}};
+    exchange(*session, std::array{&probe});
+    if (probe.reply->type == REDIS_REPLY_ERROR) {
+      throw ConfigError{"Redis denies what locks need: " + std::string{text(*probe.reply)}};
+    }
+    warn_of_eviction(session->connection);
+
+    const std::scoped_lock lock{mutex_};
+    session_ = std::move(session);
+    available_ = true;
+    config_error_ = nullptr;
+  } catch (const std::exception& error) {
+    const std::scoped_lock lock{mutex_};
+    reason_ = error.what();
+    const bool lasting = dynamic_cast<const ConfigError*>(&error) != nullptr;
+    config_error_ = lasting ? std::current_exception() : nullptr;
+  }
+}
+
+// Finds a dead connection before a caller does, and follows a failover that left the old primary
+// running.
+void Link::check_health(const std::shared_ptr<Session>& session) {
+  if (!dialer_.uses_sentinel()) {
+    std::ignore = call({.command = {"PING"}});
+    return;
+  }
+  try {
+    if (const auto role = call({.command = {"ROLE"}})) {
+      session->has_replicas = lists_replicas(**role);
+    }
+  } catch (const ConnectionError& error) {
+    trip(session, error.what());
+  }
+  try {
+    if (available() && dialer_.locate_primary() != session->connection.address()) {
+      trip(session, "Sentinel names another primary");
+    }
+  } catch (const std::runtime_error&) {
+    return;  // With every Sentinel away, nothing can have replaced the primary that we have.
+  }
+}
+
+void Link::warn_of_eviction(Connection& connection) {
+  const Reply reply = connection.call({"INFO", "memory"});
+  const std::string_view info = text(*reply);
+  if (info.contains("maxmemory_policy:") && !info.contains("maxmemory_policy:noeviction") &&
+      !info.contains("\nmaxmemory:0\r")) {
+    observer_.on_warning("Redis may evict held locks: set maxmemory-policy to noeviction");
+  }
+}
+
+void Link::report() {
+  std::unique_lock lock{mutex_};
+  const std::string reason = session_ ? "" : reason_;
+  lock.unlock();
+  if (std::exchange(reported_reason_, reason) == reason) return;
+  if (reason.empty()) {
+    observer_.on_available();
+  } else {
+    observer_.on_unavailable(reason);
+  }
+}
+
+}  // namespace holdfast::lock::detail
