@@ -2,7 +2,7 @@
 PROGRAMS := holdfast holdfast-reservation holdfast-payment holdfast-sandbox
 CTEST := scripts/toolchain exec ctest --output-on-failure --no-tests=error --parallel 2
 
-.PHONY: help run up down reset test test-sanitize lint format build toolchain
+.PHONY: help run up down reset test test-alerts test-cluster test-sanitize lint format package build toolchain
 
 help:
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 16
@@ -23,6 +23,12 @@ test: toolchain ## Run the tests, on servers of their own (ONLY=regex)
 	@scripts/build release
 	@$(CTEST) --test-dir build/release --tests-regex '$(or $(ONLY),.)'
 
+test-alerts: toolchain ## Fire each alert with promtool
+	@scripts/promtool test rules tests/deployment/alerts.yaml
+
+test-cluster: toolchain ## Test the image and the chart on a real Kubernetes (needs root)
+	@tests/cluster/run
+
 test-sanitize: toolchain ## Run them under ASan with UBSan, then under TSan
 	scripts/build address && $(CTEST) --test-dir build/address
 	scripts/build thread && $(CTEST) --test-dir build/thread
@@ -32,6 +38,9 @@ lint: toolchain ## Run every linter
 
 format: toolchain ## Format the C++ and Python
 	@scripts/lint --format
+
+package: build ## Pack the programs and the chart into dist/
+	@scripts/package
 
 build: toolchain ## Build the programs into build/release/bin
 	@scripts/build release $(PROGRAMS)

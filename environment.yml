@@ -40,7 +40,6 @@ dependencies:
   - ruff=0.16
   - mypy=2.3
   - kubernetes-helm=4.2
-  - prometheus=2.34
   - pytest=9.1
   - pyyaml=6.0
   - patchelf=0.19

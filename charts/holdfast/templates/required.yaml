@@ -1,0 +1,37 @@
+{{/* Renders nothing. Names every missing value at once, before anything is installed. */}}
+{{- $values := .Values.AsMap -}}
+{{- $required := list "image.repository" "database.url.secretName" "redis.url.secretName" "kafka.brokers" -}}
+{{- if hasPrefix "sasl" .Values.kafka.securityProtocol -}}
+  {{- $required = concat $required (list "kafka.sasl.username" "kafka.sasl.password.secretName") -}}
+{{- end -}}
+{{- if .Values.ingress.enabled -}}
+  {{- $required = append $required "ingress.host" -}}
+{{- end -}}
+{{- range $provider, $fields := dict
+  "stripe" (list "secretKey.secretName" "webhookSecret.secretName")
+  "portone" (list "apiSecret.secretName" "webhookSecret.secretName" "storeId")
+  "iamport" (list "key.secretName" "secret.secretName" "merchantCode") -}}
+  {{- if (get $values.providers $provider).enabled -}}
+    {{- range $fields }}{{ $required = append $required (print "providers." $provider "." .) }}{{ end -}}
+  {{- end -}}
+{{- end -}}
+
+{{- $missing := list -}}
+{{- range $path := $required -}}
+  {{- $value := $values -}}
+  {{- range splitList "." $path }}{{ $value = get $value . }}{{ end -}}
+  {{- if not $value }}{{ $missing = append $missing $path }}{{ end -}}
+{{- end -}}
+{{- if not (or .Values.auth.apiKeys.secretName .Values.auth.jwt.secret.secretName .Values.auth.jwt.jwksUrl) -}}
+  {{- $missing = append $missing "auth.apiKeys.secretName (or auth.jwt.secret.secretName, or auth.jwt.jwksUrl)" -}}
+{{- end -}}
+{{- if $missing -}}
+  {{- fail (print "these values are required: " (join ", " $missing)) -}}
+{{- end -}}
+
+{{- if and .Values.sandbox.enabled (ne .Values.providers.mode "test") -}}
+  {{- fail "sandbox.enabled needs providers.mode=test, because anyone can pay at the sandbox" -}}
+{{- end -}}
+{{- if and .Values.kafka.ca.secretName (not (hasSuffix "ssl" .Values.kafka.securityProtocol)) -}}
+  {{- fail "kafka.ca needs kafka.securityProtocol=ssl or sasl_ssl" -}}
+{{- end -}}

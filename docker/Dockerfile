@@ -1,0 +1,22 @@
+# From the top of the checkout: docker build -f docker/Dockerfile -t holdfast:0.1.0 .
+# BASE is a Debian or Ubuntu image. It runs the build, and gives the result its glibc and its
+# certificate authorities.
+ARG BASE=debian:bookworm-slim
+
+FROM ${BASE} AS build
+RUN apt-get update && apt-get install --yes --no-install-recommends ca-certificates curl
+WORKDIR /src
+COPY . .
+# The cache keeps the toolchain and ccache's files from one build to the next.
+RUN --mount=type=cache,target=/var/cache/holdfast \
+    scripts/toolchain packages \
+    && scripts/build release holdfast holdfast-reservation holdfast-payment holdfast-sandbox \
+    && docker/make-root /image
+
+# No shell, package manager or compiler.
+FROM scratch
+COPY --from=build /image /
+ENV PATH=/opt/holdfast/bin SSL_CERT_FILE=/etc/ssl/certs/ca-certificates.crt
+USER 65532:65532
+EXPOSE 8080 8081 9090 9091
+CMD ["holdfast", "--help"]
