@@ -29,13 +29,15 @@ spdlog::level::level_enum to_spdlog(Level level) {
   return spdlog_levels.at(std::to_underlying(level));
 }
 
+// Never destroyed, because a library's thread may still write while the process exits.
 spdlog::logger& logger() {
-  static spdlog::logger instance = [] {
-    spdlog::logger made{"holdfast", std::make_shared<spdlog::sinks::stderr_sink_mt>()};
-    made.set_pattern("%v");
+  static auto* const instance = [] {
+    auto* const made =
+        new spdlog::logger{"holdfast", std::make_shared<spdlog::sinks::stderr_sink_mt>()};
+    made->set_pattern("%v");
     return made;
   }();
-  return instance;
+  return *instance;
 }
 
 std::string to_json(std::string_view text) {

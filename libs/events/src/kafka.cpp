@@ -48,6 +48,8 @@ void set_connection(const Conf& conf, const Config& config) {
 }
 
 void on_log(const rd_kafka_t* /*handle*/, int /*level*/, const char* facility, const char* text) {
+  // That this option is called experimental is nothing an operator can act on.
+  if (std::string_view{text}.contains("property enable.gapless.guarantee")) return;
   static log::Throttle throttle;
   throttle.write(log::Level::warn, "Kafka reports trouble",
                  {{"facility", facility}, {"error", text}});

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <chrono>
 #include <exception>
+#include <future>
 #include <stop_token>
+#include <thread>
 #include <utility>
 
 #include "holdfast/base/log_throttle.hpp"
@@ -21,49 +23,56 @@ using Error = Owned<rd_kafka_error_t, rd_kafka_error_destroy>;
 
 constexpr int poll_milliseconds = 100;
 constexpr auto retry_interval = 1s;
-constexpr auto farewell_time = 1s;
+constexpr auto farewell_time = 2s;
+
+std::unique_ptr<Kafka> make_consumer(const Config& config, const std::string& group) {
+  return std::make_unique<Kafka>(
+      RD_KAFKA_CONSUMER, config,
+      Kafka::Properties{
+          {"group.id", group},
+          {"auto.offset.reset", "earliest"},
+          {"enable.auto.offset.store", "false"},
+          {"session.timeout.ms", "10000"},
+          {"heartbeat.interval.ms", "1000"},
+          // Few large fetches spare the broker in a rush, and cost a quiet topic 0.2 s.
+          {"fetch.min.bytes", "262144"},
+          {"fetch.wait.max.ms", "200"},
+          {"fetch.max.bytes", "4194304"},
+          {"queued.max.messages.kbytes", "8192"},
+          {"fetch.queue.backoff.ms", "50"}});
+}
 
 // One stay in the group.
 class Member {
  public:
-  Member(const Config& config, const std::string& group)
-      : kafka_(RD_KAFKA_CONSUMER, config,
-               {{"group.id", group},
-                {"auto.offset.reset", "earliest"},
-                {"enable.auto.offset.store", "false"},
-                {"session.timeout.ms", "10000"},
-                {"heartbeat.interval.ms", "1000"},
-                // Few large fetches spare the broker in a rush, and cost a quiet topic 0.2 s.
-                {"fetch.min.bytes", "262144"},
-                {"fetch.wait.max.ms", "200"},
-                {"fetch.max.bytes", "4194304"},
-                {"queued.max.messages.kbytes", "8192"},
-                {"fetch.queue.backoff.ms", "50"}}) {
-    require(rd_kafka_poll_set_consumer(kafka_.get()), "poll");
+  Member(const Config& config, const std::string& group) : kafka_(make_consumer(config, group)) {
+    require(rd_kafka_poll_set_consumer(kafka_->get()), "poll");
     const Owned<rd_kafka_topic_partition_list_t, rd_kafka_topic_partition_list_destroy> topics{
         rd_kafka_topic_partition_list_new(1)};
     rd_kafka_topic_partition_list_add(topics.get(), config.topic.c_str(), RD_KAFKA_PARTITION_UA);
-    require(rd_kafka_subscribe(kafka_.get(), topics.get()), "subscribe");
+    require(rd_kafka_subscribe(kafka_->get(), topics.get()), "subscribe");
   }
   Member(const Member&) = delete;
   Member& operator=(const Member&) = delete;
 
-  // Commits and leaves, but does not wait long for a broker that is away.
+  // Commits and leaves. With the broker away that takes a whole session time-out, which nothing in
+  // librdkafka cuts short, so it runs on a thread that we need not wait for.
   ~Member() {
-    const Queue queue{rd_kafka_queue_new(kafka_.get())};
-    if (const Error error{rd_kafka_consumer_close_queue(kafka_.get(), queue.get())}) return;
-    const auto deadline = std::chrono::steady_clock::now() + farewell_time;
-    while (rd_kafka_consumer_closed(kafka_.get()) == 0 &&
-           std::chrono::steady_clock::now() < deadline) {
-      rd_kafka_queue_poll_callback(queue.get(), poll_milliseconds);
-    }
+    std::promise<void> left;
+    const auto leaving = left.get_future();
+    std::jthread leaver{[kafka = std::move(kafka_), left = std::move(left)]() mutable {
+      rd_kafka_consumer_close(kafka->get());
+      kafka.reset();
+      left.set_value();
+    }};
+    if (leaving.wait_for(farewell_time) == std::future_status::timeout) leaver.detach();
   }
 
   // Null if none came for a while.
   Message next() {
-    Message record{rd_kafka_consumer_poll(kafka_.get(), poll_milliseconds)};
+    Message record{rd_kafka_consumer_poll(kafka_->get(), poll_milliseconds)};
     if (record && record->err == RD_KAFKA_RESP_ERR_NO_ERROR) return record;
-    kafka_.require_alive();
+    kafka_->require_alive();
     if (record) {
       troubles_.write(log::Level::warn, "cannot consume events",
                       {{"error", rd_kafka_message_errstr(record.get())}});
@@ -72,7 +81,7 @@ class Member {
   }
 
  private:
-  Kafka kafka_;
+  std::unique_ptr<Kafka> kafka_;
   log::Throttle troubles_;
 };
 
