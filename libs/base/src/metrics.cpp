@@ -9,6 +9,7 @@
 
 #include <prometheus/counter.h>
 #include <prometheus/gauge.h>
+#include <prometheus/histogram.h>
 #include <prometheus/text_serializer.h>
 #include <unistd.h>
 
@@ -31,22 +32,40 @@ double open_files() {
 }  // namespace
 
 Metrics::Metrics() {
-  const auto gauge = [this](const char* name, const char* help) -> prometheus::Gauge& {
-    return prometheus::BuildGauge().Name(name).Help(help).Register(registry_).Add({});
-  };
-  gauge("process_start_time_seconds", "When the process started.").SetToCurrentTime();
-  auto& memory = gauge("process_resident_memory_bytes", "Resident memory.");
-  auto& files = gauge("process_open_fds", "Open file descriptors.");
-  auto& cpu = prometheus::BuildCounter()
-                  .Name("process_cpu_seconds_total")
-                  .Help("User and system CPU time.")
-                  .Register(registry_)
-                  .Add({});
+  gauges("process_start_time_seconds", "When the process started.").Add({}).SetToCurrentTime();
+  auto& memory = gauges("process_resident_memory_bytes", "Resident memory.").Add({});
+  auto& files = gauges("process_open_fds", "Open file descriptors.").Add({});
+  auto& cpu = counters("process_cpu_seconds_total", "User and system CPU time.").Add({});
   before_scrape([&memory, &files, &cpu] {
     memory.Set(resident_bytes());
     files.Set(open_files());
     cpu.Increment((static_cast<double>(std::clock()) / CLOCKS_PER_SEC) - cpu.Value());
   });
+}
+
+prometheus::Family<prometheus::Counter>& Metrics::counters(const char* name, const char* help) {
+  return prometheus::BuildCounter().Name(name).Help(help).Register(registry_);
+}
+
+prometheus::Family<prometheus::Gauge>& Metrics::gauges(const char* name, const char* help) {
+  return prometheus::BuildGauge().Name(name).Help(help).Register(registry_);
+}
+
+prometheus::Family<prometheus::Histogram>& Metrics::histograms(const char* name, const char* help) {
+  return prometheus::BuildHistogram().Name(name).Help(help).Register(registry_);
+}
+
+std::vector<prometheus::Counter*> Metrics::counters_by(const char* name, const char* help,
+                                                       const char* label,
+                                                       std::span<const std::string_view> values,
+                                                       prometheus::Labels others) {
+  auto& family = counters(name, help);
+  std::vector<prometheus::Counter*> series;
+  for (const std::string_view value : values) {
+    others[label] = value;
+    series.push_back(&family.Add(others));
+  }
+  return series;
 }
 
 void Metrics::before_scrape(std::function<void()> refresh) {

@@ -21,7 +21,6 @@ CREATE TABLE resources (
   deposit_bps      bigint NOT NULL,
   fee_bps          bigint NOT NULL,
   cancel_penalties text NOT NULL,  -- JSON: [[within_seconds or null, bps], ...]
-  metadata         text NOT NULL,
   taken            bigint NOT NULL,
   likes            bigint NOT NULL,
   version          bigint NOT NULL,

@@ -74,8 +74,8 @@ struct Layout<Resource> {
   static auto of(auto& r) {
     auto& s = r.settings;
     return std::tie(r.id, r.kind, r.currency, s.name, s.capacity, s.host, s.max_per_customer,
-                    s.sales, s.starts_at, s.price, s.policy, s.metadata, r.taken, r.likes,
-                    r.version, r.last_event, r.created_at);
+                    s.sales, s.starts_at, s.price, s.policy, r.taken, r.likes, r.version,
+                    r.last_event, r.created_at);
   }
 };
 

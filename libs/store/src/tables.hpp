@@ -24,7 +24,7 @@ struct Tables {
                      "id, kind, currency, name, capacity, host_id, max_per_customer, "
                      "sales_start_at, sales_end_at, starts_at, price_base, included_minutes, "
                      "price_unit, unit_minutes, hold_seconds, takes_capacity, deposit_bps, "
-                     "fee_bps, cancel_penalties, metadata, taken, likes, version, last_event, "
+                     "fee_bps, cancel_penalties, taken, likes, version, last_event, "
                      "created_at",
                      "id", "id = ANY ($1) ORDER BY id"};
   TableSql coupons{"coupons",

@@ -2,7 +2,9 @@
 
 #include <functional>
 #include <mutex>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <prometheus/registry.h>
@@ -17,6 +19,15 @@ class Metrics {
   Metrics();
 
   [[nodiscard]] prometheus::Registry& registry() { return registry_; }
+
+  prometheus::Family<prometheus::Counter>& counters(const char* name, const char* help);
+  prometheus::Family<prometheus::Gauge>& gauges(const char* name, const char* help);
+  prometheus::Family<prometheus::Histogram>& histograms(const char* name, const char* help);
+  // One counter, at zero, for each value of `label`, in that order. `others` are on all of them.
+  std::vector<prometheus::Counter*> counters_by(const char* name, const char* help,
+                                                const char* label,
+                                                std::span<const std::string_view> values,
+                                                prometheus::Labels others = {});
 
   // For gauges that are read rather than kept up. `refresh` must not block, and what it refers to
   // must outlive the last call of text().

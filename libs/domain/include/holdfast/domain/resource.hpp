@@ -68,8 +68,6 @@ struct ResourceSettings {
   std::optional<Instant> starts_at;
   Price price;
   Policy policy;
-  // A JSON object, which only its owner reads.
-  std::string metadata = "{}";
 
   // Refuses settings that contradict each other or the kind.
   [[nodiscard]] OrRefusal<> check(ResourceKind kind) const;

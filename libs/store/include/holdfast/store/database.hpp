@@ -1,10 +1,12 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 
 namespace holdfast::store {
 
@@ -26,6 +28,10 @@ class DatabaseError : public std::runtime_error {
  private:
   Kind kind_;
 };
+
+constexpr auto names(DatabaseError::Kind /*unused*/) {
+  return std::to_array<std::string_view>({"unavailable", "conflict", "bad_data"});
+}
 
 // A bounded pool of connections, made as they are needed. Safe from any thread. Every function of
 // this library throws DatabaseError when it fails, and none waits for ever.

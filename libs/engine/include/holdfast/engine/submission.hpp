@@ -1,0 +1,87 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "holdfast/domain/needs.hpp"
+#include "holdfast/store/stored_event.hpp"
+
+namespace holdfast::engine {
+
+// Any command. The engine knows nothing more of them.
+class AnyCommand {
+ public:
+  template <Command Concrete>
+  AnyCommand(Concrete command) : self_(std::make_unique<Model<Concrete>>(std::move(command))) {}
+
+  // Not named as a command's are, so that an AnyCommand is not wrapped again.
+  void name_needs(Needs& needs) const { self_->needs(needs); }
+  [[nodiscard]] Outcome outcome(const WorkingSet& state, Instant now) const {
+    return self_->decide(state, now);
+  }
+
+ private:
+  struct Interface {
+    Interface() = default;
+    Interface(const Interface&) = delete;
+    Interface& operator=(const Interface&) = delete;
+    virtual ~Interface() = default;
+    virtual void needs(Needs& needs) const = 0;
+    [[nodiscard]] virtual Outcome decide(const WorkingSet& state, Instant now) const = 0;
+  };
+
+  template <Command Concrete>
+  struct Model final : Interface {
+    explicit Model(Concrete concrete) : command(std::move(concrete)) {}
+    void needs(Needs& needs) const override { command.needs(needs); }
+    [[nodiscard]] Outcome decide(const WorkingSet& state, Instant now) const override {
+      return command.decide(state, now);
+    }
+    Concrete command;
+  };
+
+  std::unique_ptr<const Interface> self_;
+};
+
+struct Reply {
+  int status = 200;
+  std::string body;
+  // For a request that takes two commits: what the first leaves for a repeat of the request.
+  bool provisional = false;
+  // It comes from an idempotency record, and the command did not run.
+  bool replayed = false;
+};
+
+using Result = OrRefusal<Reply>;
+
+struct Idempotency {
+  // Of the caller and its key.
+  Uuid key;
+  // Of the request.
+  Uuid fingerprint;
+  // This is the second commit, whose result replaces a provisional reply.
+  bool finishes = false;
+};
+
+// Runs inside the transaction, perhaps more than once, with the events of the decision. If it
+// refuses, the decision stands all the same, and the reply is not remembered.
+using MakeReply = std::function<Result(const Decision&, std::span<const store::StoredEvent>)>;
+
+// Called once: after the commit and the unlock, on a thread of the engine, or at once if the queue
+// is full. It must not block. After `unavailable` the command may or may not have been committed.
+using Done = std::move_only_function<void(Result)>;
+
+struct Submission {
+  AnyCommand command;
+  // An empty reply, if unset.
+  MakeReply reply;
+  std::optional<Idempotency> idempotency;
+  // Passed on to the command's events.
+  std::optional<std::string> traceparent;
+  Done done;
+};
+
+}  // namespace holdfast::engine

@@ -1,0 +1,139 @@
+#include "scheduler.hpp"
+
+#include <algorithm>
+
+namespace holdfast::engine {
+namespace {
+
+constexpr Scheduler::TurnId no_turn = 0;
+
+std::unique_ptr<Job> pop_front(std::deque<std::unique_ptr<Job>>& queue) {
+  auto job = std::move(queue.front());
+  queue.pop_front();
+  return job;
+}
+
+}  // namespace
+
+bool Scheduler::has_room_for(const Job& job) const {
+  return std::ranges::all_of(job.key_names, [&](const std::string& key) {
+    const auto line = lines_.find(key);
+    return line == lines_.end() || line->second.waiting.size() < limits_.line;
+  });
+}
+
+bool Scheduler::add(std::unique_ptr<Job> job) {
+  job->arrival = ++arrivals_;
+  if (job->wants_look_up) {
+    look_ups_.push_back(std::move(job));
+    return true;
+  }
+  if (wait_if_blocked(job, no_turn)) return false;
+  ready_.push_back(std::move(job));
+  return true;
+}
+
+Scheduler::Batch Scheduler::take(Clock::time_point now) {
+  while (!retries_.empty() && retries_.begin()->first <= now) {
+    wake(std::string(retries_.begin()->second));
+  }
+  if (!std::exchange(ready_is_sorted_, true)) {
+    std::ranges::sort(ready_, {}, [](const auto& job) { return job->arrival; });
+  }
+
+  Batch batch{.id = ++turns_};
+  batch.is_look_up = !look_ups_.empty() &&
+                     (ready_.empty() || look_ups_.front()->arrival < ready_.front()->arrival);
+  auto& queue = batch.is_look_up ? look_ups_ : ready_;
+  while (!queue.empty() && batch.jobs.size() < limits_.batch) {
+    auto job = pop_front(queue);
+    if (now - job->arrived_at > limits_.wait) {
+      batch.late.push_back(std::move(job));
+    } else if (batch.is_look_up) {
+      batch.jobs.push_back(std::move(job));
+    } else if (!wait_if_blocked(job, batch.id)) {
+      give_free_keys(*job, batch.id);
+      batch.jobs.push_back(std::move(job));
+    }
+  }
+  return batch;
+}
+
+void Scheduler::finish(TurnId turn) {
+  const auto keys = turn_keys_.extract(turn);
+  if (keys.empty()) return;
+  for (const std::string& key : keys.mapped()) {
+    const auto line = lines_.find(key);
+    line->second.turn.reset();
+    open_if_free(line);
+  }
+}
+
+void Scheduler::set_aside(std::unique_ptr<Job> job, Clock::time_point retry_at) {
+  const std::size_t key = job->blocked_by.value();
+  Line& line = lines_[job->key_names[key]];
+  if (!line.retry) line.retry = retries_.emplace(retry_at, job->key_names[key]);
+  join(line, std::move(job), key);
+}
+
+void Scheduler::put_back(std::unique_ptr<Job> job) {
+  ready_.push_back(std::move(job));
+  ready_is_sorted_ = false;
+}
+
+void Scheduler::wake(const std::string& key) {
+  const auto line = lines_.find(key);
+  if (line == lines_.end() || !line->second.retry) return;
+  retries_.erase(*std::exchange(line->second.retry, std::nullopt));
+  open_if_free(line);
+}
+
+std::optional<Clock::time_point> Scheduler::next_retry() const {
+  if (retries_.empty()) return std::nullopt;
+  return retries_.begin()->first;
+}
+
+bool Scheduler::wait_if_blocked(std::unique_ptr<Job>& job, TurnId own) {
+  Line* blocking = nullptr;
+  std::size_t blocking_key = 0;
+  for (std::size_t key = 0; key < job->key_names.size(); ++key) {
+    const auto found = lines_.find(job->key_names[key]);
+    if (found == lines_.end() || found->second.turn == own) continue;
+    // A key that another process has may stay away for long, so that is the line to wait in.
+    if (blocking == nullptr || found->second.retry) {
+      blocking = &found->second;
+      blocking_key = key;
+    }
+  }
+  if (blocking == nullptr) return false;
+  // Its other keys come free together with this one, or it might never find them all free.
+  if (!blocking->retry) give_free_keys(*job, *blocking->turn);
+  join(*blocking, std::move(job), blocking_key);
+  return true;
+}
+
+void Scheduler::join(Line& line, std::unique_ptr<Job> job, std::size_t key) {
+  if (!job->waited_for) {
+    job->waited_for = job->keys[key];
+    on_wait_(*job->waited_for);
+  }
+  if (line.retry) job->was_set_aside = true;
+  line.waiting.push_back(std::move(job));
+}
+
+void Scheduler::give_free_keys(const Job& job, TurnId turn) {
+  for (const std::string& key : job.key_names) {
+    const auto [line, was_free] = lines_.try_emplace(key);
+    if (!was_free) continue;
+    line->second.turn = turn;
+    turn_keys_[turn].push_back(key);
+  }
+}
+
+void Scheduler::open_if_free(Lines::iterator line) {
+  if (line->second.turn || line->second.retry) return;
+  for (auto& job : line->second.waiting) put_back(std::move(job));
+  lines_.erase(line);
+}
+
+}  // namespace holdfast::engine

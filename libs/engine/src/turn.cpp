@@ -1,0 +1,186 @@
+#include "turn.hpp"
+
+#include <algorithm>
+
+#include "holdfast/base/random.hpp"
+#include "holdfast/store/transaction.hpp"
+
+#include "replies.hpp"
+
+namespace holdfast::engine {
+namespace {
+
+// After a conflict the rival's row is there to be seen, so one more try nearly always does.
+constexpr int tries_alone = 3;
+
+store::Transaction begin(store::Database& database, std::span<Job* const> jobs,
+                         std::set<Key>& keys) {
+  std::vector<Uuid> reply_keys;
+  for (const Job* job : jobs) {
+    keys.insert(job->keys.begin(), job->keys.end());
+    if (const auto& request = job->submission.idempotency) reply_keys.push_back(request->key);
+  }
+  return {database, keys, reply_keys};
+}
+
+// One transaction over some commands.
+class Attempt {
+ public:
+  Attempt(store::Database& database, std::span<Job* const> jobs, const Config& config)
+      : transaction_(begin(database, jobs, held_)),
+        replies_(transaction_.replies(), transaction_.now()),
+        jobs_(jobs.begin(), jobs.end()),
+        config_(&config) {
+    for (const Key& key : transaction_.skipped()) held_.erase(key);
+  }
+
+  void load() {
+    for (;;) {
+      Reads missing;
+      std::erase_if(jobs_, [&](Job* job) {
+        job->ask(transaction_.state(), missing);
+        return !has_keys(*job);
+      });
+      if (missing.empty()) return;
+      transaction_.load(missing);
+    }
+  }
+
+  void decide() {
+    Reads missing;
+    for (Job* job : jobs_) {
+      // Earlier commands may have changed what it needs. Then it waits for the next turn.
+      if (!job->ask(transaction_.state(), missing).met() || !has_keys(*job)) continue;
+      const auto& request = job->submission.idempotency;
+      if (request) job->result = replies_.answer_to(*request);
+      if (!job->result) {
+        job->result = execute(job->submission);
+        if (request) replies_.record(*request, *job->result);
+      }
+      ++decided_;
+    }
+  }
+
+  void commit(EngineMetrics& metrics) {
+    replies_.move_into(journal_);
+    transaction_.commit(std::move(journal_));
+    metrics.committed(decided_, event_types_);
+    if (!event_types_.empty() && config_->on_events) config_->on_events();
+  }
+
+ private:
+  bool has_keys(Job& job) const {
+    const auto lacking =
+        std::ranges::find_if(job.keys, [&](const Key& key) { return !held_.contains(key); });
+    if (lacking == job.keys.end()) return true;
+    if (transaction_.skipped().contains(*lacking)) {
+      job.blocked_by = lacking - job.keys.begin();
+      job.blocked_in_database = true;
+    }
+    return false;
+  }
+
+  Result execute(const Submission& submission) {
+    const Instant now = transaction_.now();
+    Outcome outcome = submission.command.outcome(transaction_.state(), now);
+    if (!outcome) return std::unexpected(std::move(outcome).error());
+
+    for (const Event& event : outcome->events) {
+      event_types_.push_back(event.type);
+      journal_.events.push_back({.subject = outcome->subject().subject(),
+                                 .sequence = event.sequence,
+                                 .id = Uuid::at(now, base::random_uint64()),
+                                 .type = std::string("holdfast.").append(name_of(event.type)),
+                                 .time = now,
+                                 .traceparent = submission.traceparent,
+                                 .data = config_->event_data(*outcome, event)});
+    }
+    const auto events = std::span(journal_.events).last(outcome->events.size());
+    Result result = submission.reply ? submission.reply(*outcome, events) : Reply{};
+    transaction_.state().apply(std::move(*outcome));
+    return result;
+  }
+
+  std::set<Key> held_;
+  store::Transaction transaction_;
+  Replies replies_;
+  std::vector<Job*> jobs_;
+  const Config* config_;
+  store::Journal journal_;
+  std::vector<EventType> event_types_;
+  std::size_t decided_ = 0;
+};
+
+void fail(std::span<Job* const> jobs, TurnFailure cause) {
+  for (Job* job : jobs) {
+    job->result = refuse(Code::unavailable,
+                         cause == TurnFailure::unavailable
+                             ? "the database did not answer; repeat with the same Idempotency-Key"
+                             : "the request could not be stored; the service's log has the cause");
+  }
+}
+
+}  // namespace
+
+void Transactor::look_up(std::span<Job* const> jobs) {
+  try {
+    WorkingSet state;
+    std::vector<Job*> unsure(jobs.begin(), jobs.end());
+    for (;;) {
+      // Asked twice, so that nothing is read for those whose keys are known by now.
+      Reads unwanted;
+      std::erase_if(unsure, [&](Job* job) { return !job->ask(state, unwanted).wants_look_up(); });
+      if (unsure.empty()) return;
+      Reads missing;
+      for (Job* job : unsure) job->ask(state, missing);
+      store::look_up(database_, missing, state);
+    }
+  } catch (const std::exception& error) {
+    // Otherwise the turn finds the keys, and the command that is at fault.
+    if (report(error) == TurnFailure::unavailable) fail(jobs, TurnFailure::unavailable);
+  }
+}
+
+void Transactor::run(std::span<Job* const> jobs) {
+  TurnFailure cause{};
+  for (int tries = 0; tries < (jobs.size() == 1 ? tries_alone : 1); ++tries) {
+    try {
+      attempt(jobs);
+      return;
+    } catch (const std::exception& error) {
+      cause = report(error);
+    }
+    // Refusals go too: they may rest on an earlier command of the batch.
+    for (Job* job : jobs) {
+      job->result.reset();
+      job->blocked_by.reset();
+    }
+    if (cause != TurnFailure::conflict) break;
+  }
+  // Without an answer the commit may still be on its way, so the batch must never run again.
+  if (cause == TurnFailure::unavailable || jobs.size() == 1) {
+    fail(jobs, cause);
+    return;
+  }
+  run(jobs.first(jobs.size() / 2));
+  run(jobs.subspan(jobs.size() / 2));
+}
+
+void Transactor::attempt(std::span<Job* const> jobs) {
+  Attempt attempt(database_, jobs, *config_);
+  attempt.load();
+  attempt.decide();
+  attempt.commit(*metrics_);
+}
+
+TurnFailure Transactor::report(const std::exception& error) {
+  const auto* from_database = dynamic_cast<const store::DatabaseError*>(&error);
+  const TurnFailure kind = from_database != nullptr ? from_database->kind() : TurnFailure::bad_data;
+  metrics_->failed(kind);
+  if (kind != TurnFailure::conflict) {
+    throttle_.write(log::Level::error, "a transaction failed", {{"error", error.what()}});
+  }
+  return kind;
+}
+
+}  // namespace holdfast::engine
