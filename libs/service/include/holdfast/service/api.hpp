@@ -1,0 +1,58 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "holdfast/auth/authenticator.hpp"
+#include "holdfast/http/router.hpp"
+#include "holdfast/service/backend.hpp"
+#include "holdfast/service/call.hpp"
+
+namespace holdfast::service {
+
+// Who may call a route at all. Whether a token may touch a given object is decided with the object.
+struct Access {
+  // The least scope of an API key. If unset, no credential is asked for.
+  std::optional<auth::Role> scope;
+  bool customer = false;
+  bool host = false;
+};
+
+namespace access {
+inline constexpr Access anyone{};
+inline constexpr Access read_key{.scope = auth::Role::read};
+inline constexpr Access write_key{.scope = auth::Role::write};
+inline constexpr Access admin_key{.scope = auth::Role::admin};
+inline constexpr Access read_or_customer{.scope = auth::Role::read, .customer = true};
+inline constexpr Access read_or_token{.scope = auth::Role::read, .customer = true, .host = true};
+inline constexpr Access write_or_customer{.scope = auth::Role::write, .customer = true};
+inline constexpr Access write_or_host{.scope = auth::Role::write, .host = true};
+inline constexpr Access write_or_token{.scope = auth::Role::write, .customer = true, .host = true};
+}  // namespace access
+
+// A service's routes. None can be added without saying who may call it.
+class Api {
+ public:
+  // Runs on an HTTP thread, so it must not block.
+  using Handler = std::function<void(const Call&)>;
+
+  Api(Backend& backend, const auth::Config& credentials)
+      : backend_(&backend), authenticator_(credentials) {}
+
+  void add(std::string method, std::string pattern, Access who, Handler handler);
+  // Until this is called every route answers `unavailable`.
+  void open() { is_open_ = true; }
+  [[nodiscard]] const http::Router& router() const { return router_; }
+
+ private:
+  [[nodiscard]] auth::Principal admit(const http::Request& request, const Access& who) const;
+
+  Backend* backend_;
+  auth::Authenticator authenticator_;
+  http::Router router_;
+  std::atomic<bool> is_open_ = false;
+};
+
+}  // namespace holdfast::service

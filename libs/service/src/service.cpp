@@ -1,0 +1,140 @@
+#include "holdfast/service/service.hpp"
+
+#include <optional>
+
+#include "holdfast/base/log.hpp"
+#include "holdfast/base/periodic_job.hpp"
+#include "holdfast/base/process.hpp"
+#include "holdfast/http/metrics.hpp"
+#include "holdfast/http/server.hpp"
+#include "holdfast/store/schema.hpp"
+#include "holdfast/store/sweeps.hpp"
+
+#include "monitor.hpp"
+
+namespace holdfast::service {
+namespace {
+
+using namespace std::chrono_literals;
+using Next = base::PeriodicJob::Next;
+
+void require_schema(std::int64_t found) {
+  if (found >= store::required_schema_version()) return;
+  throw std::runtime_error(
+      "the database's schema is at version " + std::to_string(found) + ", and this build needs " +
+      std::to_string(store::required_schema_version()) + ": run `holdfast migrate`");
+}
+
+}  // namespace
+
+class Service::Impl {
+ public:
+  Impl(const base::Settings& settings, Ports defaults)
+      : credentials_(auth::Config::from(settings)),
+        api_config_(http::ServerConfig::from(settings, defaults.api)),
+        metrics_address_(http::Address::from(settings, "METRICS_LISTEN", defaults.metrics)),
+        backend_(settings),
+        api_(backend_, credentials_),
+        monitor_(backend_) {}
+
+  Impl(const Impl&) = delete;
+  Impl& operator=(const Impl&) = delete;
+  ~Impl() { stop(); }
+
+  Api& api() { return api_; }
+  Backend& backend() { return backend_; }
+
+  bool start() {
+    api_config_.observer = http::duration_observer(backend_.metrics());
+    metrics_server_.emplace(http::ServerConfig{.address = metrics_address_},
+                            http::metrics_routes(backend_.metrics()));
+    api_server_.emplace(api_config_, with_probes(api_.router()));
+    if (!wait_for_database()) return false;
+
+    api_.open();
+    monitor_.start();
+    pruning_.emplace("pruning", 10s, [this] {
+      return store::prune_replies(backend_.database()) ? Next::at_once : Next::after_interval;
+    });
+    log::info("serving",
+              {{"port", api_server_->port()}, {"metrics_port", metrics_server_->port()}});
+    return true;
+  }
+
+  void serve() {
+    base::wait_for_termination();
+    log::info("draining");
+    api_server_->stop();
+  }
+
+  void stop() {
+    if (api_server_) api_server_->stop();
+    backend_.readers().stop();
+    backend_.engine().stop();
+  }
+
+ private:
+  http::Router with_probes(http::Router router) {
+    const auto fine = http::Response::json(200, R"({"status":"ok"})");
+    router.add("GET", "/healthz",
+               [fine](const auto& /*request*/, const http::Responder& respond) { respond(fine); });
+    router.add("GET", "/readyz",
+               [this, fine](const auto& /*request*/, const http::Responder& respond) {
+                 if (!monitor_.database_answers()) {
+                   wire::raise(refuse(Code::unavailable, "PostgreSQL does not answer"));
+                 }
+                 respond(fine);
+               });
+    return router;
+  }
+
+  bool wait_for_database() {
+    log::Throttle throttle;
+    for (;;) {
+      try {
+        require_schema(store::schema_version(backend_.database()));
+        return true;
+      } catch (const store::DatabaseError& error) {
+        throttle.write(log::Level::warn, "waiting for PostgreSQL", {{"error", error.what()}});
+      }
+      if (base::wait_for_termination(250ms)) return false;
+    }
+  }
+
+  auth::Config credentials_;
+  http::ServerConfig api_config_;
+  http::Address metrics_address_;
+  Backend backend_;
+  Api api_;
+  Monitor monitor_;
+  std::optional<base::PeriodicJob> pruning_;
+  std::optional<http::Server> metrics_server_;
+  std::optional<http::Server> api_server_;
+};
+
+Service::Service(const base::Settings& settings, Ports defaults)
+    : impl_(std::make_unique<Impl>(settings, defaults)) {}
+
+Service::~Service() = default;
+
+Api& Service::api() {
+  return impl_->api();
+}
+
+Backend& Service::backend() {
+  return impl_->backend();
+}
+
+bool Service::start() {
+  return impl_->start();
+}
+
+void Service::serve() {
+  impl_->serve();
+}
+
+void Service::stop() {
+  impl_->stop();
+}
+
+}  // namespace holdfast::service

@@ -1,0 +1,215 @@
+#include "holdfast/wire/input.hpp"
+
+#include <algorithm>
+
+#include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
+#include <boost/json/value.hpp>
+#include <boost/nowide/utf/utf.hpp>
+
+#include "holdfast/base/text.hpp"
+#include "holdfast/base/time.hpp"
+#include "holdfast/domain/ledger.hpp"
+#include "holdfast/wire/problem.hpp"
+
+namespace holdfast::wire {
+namespace {
+
+namespace json = boost::json;
+
+constexpr std::size_t longest_slug = 64;
+
+bool has_nul(const json::value& value) {
+  if (const auto* text = value.if_string()) return text->find('\0') != json::string::npos;
+  if (const auto* list = value.if_array()) return std::ranges::any_of(*list, has_nul);
+  if (const auto* members = value.if_object()) {
+    for (const auto& member : *members) {
+      if (member.key().contains('\0') || has_nul(member.value())) return true;
+    }
+  }
+  return false;
+}
+
+bool is_slug_character(char character) {
+  return (character >= 'a' && character <= 'z') || (character >= 'A' && character <= 'Z') ||
+         (character >= '0' && character <= '9') || std::string_view("._-").contains(character);
+}
+
+std::string joined(std::span<const std::string_view> words) {
+  std::string text;
+  for (const std::string_view word : words) text.append(text.empty() ? "" : ", ").append(word);
+  return text;
+}
+
+std::string path_to(const std::string& parent, std::string_view field) {
+  return parent.empty() ? std::string(field) : std::string(parent).append(".").append(field);
+}
+
+[[noreturn]] void malformed(std::string detail) {
+  throw http::ProblemError({.status = 400, .code = "malformed", .detail = std::move(detail)});
+}
+
+}  // namespace
+
+bool is_text(std::string_view bytes, std::size_t most_characters) {
+  namespace utf = boost::nowide::utf;
+  std::size_t characters = 0;
+  for (const char* next = bytes.begin(); next != bytes.end();) {
+    const utf::code_point character = utf::utf_traits<char>::decode(next, bytes.end());
+    if (character == 0 || !utf::is_valid_codepoint(character)) return false;
+    if (++characters > most_characters) return false;
+  }
+  return true;
+}
+
+bool Value::is_given() const {
+  return json_ != nullptr && !json_->is_null();
+}
+
+std::int64_t Value::integer(std::int64_t least, std::int64_t most) const {
+  std::optional<std::int64_t> number;
+  if (from_query_) {
+    number = base::parse_integer(string());
+  } else if (const auto* whole = given().if_int64()) {
+    number = *whole;
+  }
+  if (!number || number < least || number > most) {
+    refuse("must be an integer from " + std::to_string(least) + " to " + std::to_string(most));
+  }
+  return *number;
+}
+
+std::chrono::seconds Value::hold() const {
+  return std::chrono::seconds{integer(1, std::chrono::seconds{longest_stay}.count())};
+}
+
+Instant Value::time() const {
+  std::string text(string());
+  // A "+09:00" that was typed into a URL arrives with a space for its plus.
+  constexpr std::size_t offset_length = 6;
+  if (from_query_ && text.size() > offset_length && text[text.size() - offset_length] == ' ') {
+    text[text.size() - offset_length] = '+';
+  }
+  const auto parsed = base::parse_rfc3339(text);
+  if (!parsed) refuse("must be an RFC 3339 time with an offset, such as 2031-03-01T09:00:00+09:00");
+  return *parsed;
+}
+
+Currency Value::currency() const {
+  const auto parsed = Currency::parse(string());
+  if (!parsed || !parsed->is_iso_4217()) refuse("must be an ISO 4217 code, such as KRW or USD");
+  return *parsed;
+}
+
+std::string Value::text() const {
+  const std::string_view bytes = string();
+  if (bytes.size() > longest_text || !is_text(bytes, longest_text)) {
+    refuse("must be text of at most 4 KiB, with no NUL");
+  }
+  return std::string(bytes);
+}
+
+std::string Value::short_text(std::size_t most_characters) const {
+  const std::string_view bytes = string();
+  if (bytes.empty() || !is_text(bytes, most_characters)) {
+    refuse("must be text of 1 to " + std::to_string(most_characters) + " characters, with no NUL");
+  }
+  return std::string(bytes);
+}
+
+std::string Value::metadata() const {
+  if (!given().is_object()) refuse("must be an object");
+  std::string compact = json::serialize(*json_);
+  if (compact.size() > longest_text || has_nul(*json_))
+    refuse("must be at most 4 KiB, with no NUL");
+  return compact;
+}
+
+AccountName Value::account() const {
+  return {short_text(accounts::of(CustomerId{}).text.size() + longest_person_id)};
+}
+
+Object Value::object(Names fields) const {
+  if (!given().is_object()) refuse("must be an object");
+  return {*this, fields};
+}
+
+std::vector<Value> Value::list(std::size_t least, std::size_t most) const {
+  const json::array* elements = given().if_array();
+  if (elements == nullptr || elements->size() < least || elements->size() > most) {
+    refuse("must be a list of " + std::to_string(least) + " to " + std::to_string(most));
+  }
+  std::vector<Value> values;
+  values.reserve(elements->size());
+  for (const json::value& element : *elements) {
+    values.push_back({{json_, &element}, path_ + "[" + std::to_string(values.size()) + "]", false});
+  }
+  return values;
+}
+
+void Value::refuse(std::string_view rule) const {
+  raise(invalid(path_, rule));
+}
+
+const json::value& Value::given() const {
+  if (!is_given()) refuse("is required");
+  return *json_;
+}
+
+std::string_view Value::string() const {
+  const json::string* text = given().if_string();
+  if (text == nullptr) refuse("must be a string");
+  return *text;
+}
+
+std::string Value::slug() const {
+  const std::string_view text = string();
+  if (text.empty() || text.size() > longest_slug || !std::ranges::all_of(text, is_slug_character)) {
+    refuse("must be 1 to 64 of the characters A-Z a-z 0-9 . _ -");
+  }
+  return std::string(text);
+}
+
+std::size_t Value::index_in(std::span<const std::string_view> choices) const {
+  const auto found = std::ranges::find(choices, string());
+  if (found == choices.end()) refuse("must be one of " + joined(choices));
+  return found - choices.begin();
+}
+
+Object::Object(Value value, std::span<const std::string_view> fields) : value_(std::move(value)) {
+  for (const auto& member : value_.json_->get_object()) {
+    if (std::ranges::contains(fields, std::string_view(member.key()))) continue;
+    raise(invalid(path_to(value_.path_, member.key().substr(0, longest_slug)),
+                  fields.empty() ? "is not known here, where nothing is taken"
+                                 : "is not known here; these are: " + joined(fields)));
+  }
+}
+
+Object Object::from_body(std::string_view body, Names fields) {
+  json::parse_options options;
+  options.numbers = json::number_precision::precise;
+  boost::system::error_code error;
+  auto parsed = std::make_shared<const json::value>(
+      base::trim(body).empty() ? json::object() : json::parse(body, error, {}, options));
+  if (error) malformed("the body is not JSON: " + error.message());
+  if (!parsed->is_object()) raise(invalid("body", "must be a JSON object"));
+  return {Value(std::move(parsed), "", false), fields};
+}
+
+Object Object::from_query(const http::Fields& query, std::span<const std::string_view> fields) {
+  json::object members;
+  for (const auto& [name, value] : query) {
+    if (!members.emplace(name, value).second) {
+      raise(invalid(name.substr(0, longest_slug), "is given twice"));
+    }
+  }
+  return {Value(std::make_shared<const json::value>(std::move(members)), "", true), fields};
+}
+
+Value Object::operator[](std::string_view field) const {
+  return {{value_.json_, value_.json_->get_object().if_contains(field)},
+          path_to(value_.path_, field),
+          value_.from_query_};
+}
+
+}  // namespace holdfast::wire

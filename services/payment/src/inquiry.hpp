@@ -1,0 +1,16 @@
+#pragma once
+
+#include <functional>
+
+#include "holdfast/service/call.hpp"
+
+#include "routes.hpp"
+
+namespace holdfast::payment {
+
+// Asks the payment's provider, commits what it says, and then calls `then` on a thread that may
+// block: with the decision, or with why there is none. What `then` throws answers the call.
+void inquire(const service::Call& call, Context context, const Payment& payment,
+             std::move_only_function<void(Outcome)> then);
+
+}  // namespace holdfast::payment

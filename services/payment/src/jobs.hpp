@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "holdfast/base/periodic_job.hpp"
+#include "holdfast/events/subscription.hpp"
+#include "holdfast/service/backend.hpp"
+
+#include "gateway.hpp"
+#include "reconciler.hpp"
+
+namespace holdfast::payment {
+
+// The payment service's background work. Destroying it also stops the gateways.
+class Jobs {
+ public:
+  Jobs(service::Backend& backend, Gateways& gateways, const events::Config& kafka);
+  Jobs(const Jobs&) = delete;
+  Jobs& operator=(const Jobs&) = delete;
+  ~Jobs();
+
+ private:
+  void hear(const events::Event& event);
+
+  service::Backend* backend_;
+  Gateways* gateways_;
+  std::map<ProviderName, Reconciler> reconcilers_;
+  base::PeriodicJob folding_;
+  std::optional<events::Subscription> subscription_;
+};
+
+}  // namespace holdfast::payment

@@ -1,0 +1,91 @@
+#include "holdfast/domain/commands/record_payout.hpp"
+#include "holdfast/store/ledger.hpp"
+#include "holdfast/wire/output.hpp"
+
+#include "routes.hpp"
+
+namespace holdfast::payment {
+namespace {
+
+using service::Call;
+using wire::Value;
+
+constexpr std::size_t longest_reference = 255;
+
+bool is_no_persons(const AccountName& name) {
+  const std::string_view provider = std::string_view(name.text).substr(name.text.find(':') + 1);
+  const auto known = from_name<ProviderName>(provider);
+  return name == accounts::platform() || name == accounts::held() ||
+         name == accounts::refunds_owed() || name == accounts::payouts() ||
+         (known && name == accounts::of(*known));
+}
+
+// A person's account exists as soon as it is named, and is empty until its first entry.
+AccountName account_in_path(const Call& call) {
+  AccountName name{call.id("name", "account")};
+  const Actor actor = call.actor();
+  if (is_no_persons(name)) {
+    if (!actor.is_operator())
+      wire::raise(refuse(Code::forbidden, "a token reads its own account only"));
+    return name;
+  }
+  const AccountName own = actor.party == Party::host ? accounts::of(HostId{actor.subject})
+                                                     : accounts::of(CustomerId{actor.subject});
+  if (actor.is_operator() ? !accounts::can_be_paid_out(name) : name != own) {
+    wire::raise(not_found("account", name.text));
+  }
+  return name;
+}
+
+void get_account(const Call& call) {
+  call.read([name = account_in_path(call),
+             at = call.query({"at"})["at"].maybe(&Value::time)](store::Database& database) {
+    return wire::account_json(store::find_balances(database, name, at));
+  });
+}
+
+void list_accounts(const Call& call) {
+  const auto query = call.list_query({"at"});
+  call.read(
+      [at = query.filters["at"].maybe(&Value::time), page = query.page](store::Database& database) {
+        return wire::page_json(store::list_accounts(database, at, page), wire::account_json);
+      });
+}
+
+void list_entries(const Call& call) {
+  call.read(
+      [name = account_in_path(call), page = call.list_query().page](store::Database& database) {
+        return wire::page_json(store::list_entries(database, name, page), wire::entry_json);
+      });
+}
+
+void record_payout(const Call& call) {
+  const auto body = call.body({"account", "currency", "amount", "reference"});
+  call.submit(RecordPayout{.account = body["account"].account(),
+                           .money = {.amount = body["amount"].amount(1),
+                                     .currency = body["currency"].currency()},
+                           .reference = body["reference"].short_text(longest_reference),
+                           .entropy = service::fresh_entropy()},
+              service::reply_created);
+}
+
+void list_payouts(const Call& call) {
+  const auto query = call.list_query({"account"});
+  call.read([account = query.filters["account"].maybe(&Value::account),
+             page = query.page](store::Database& database) {
+    return wire::page_json(store::list_payouts(database, account, page), wire::payout_json);
+  });
+}
+
+}  // namespace
+
+void add_ledger_routes(service::Api& api) {
+  using namespace service::access;
+  api.add("GET", "/v1/accounts", read_key, list_accounts);
+  api.add("GET", "/v1/accounts/{name}", read_or_token, get_account);
+  api.add("GET", "/v1/accounts/{name}/entries", read_or_token, list_entries);
+  api.add("POST", "/v1/payouts", admin_key, record_payout);
+  api.add("GET", "/v1/payouts", read_key, list_payouts);
+}
+
+}  // namespace holdfast::payment

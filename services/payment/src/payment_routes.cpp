@@ -1,0 +1,114 @@
+#include "holdfast/domain/commands/fail_payment.hpp"
+#include "holdfast/domain/commands/record_news.hpp"
+#include "holdfast/store/queries.hpp"
+#include "holdfast/wire/output.hpp"
+
+#include "inquiry.hpp"
+#include "routes.hpp"
+
+namespace holdfast::payment {
+namespace {
+
+using service::Call;
+using wire::Value;
+
+std::string shown(const Decision& decision) {
+  return wire::payment_json(*decision.reservation, decision.payment());
+}
+
+std::string listed(const store::OwnedPayment& found) {
+  return wire::payment_json(found.reservation, found.payment());
+}
+
+// Runs `work` with the payment that the path names, if it is the caller's.
+void with_payment(const Call& call, std::function<void(const store::OwnedPayment&)> work) {
+  call.with_database([actor = call.actor(), uid = MerchantUid{call.id("merchant_uid", "payment")},
+                      work = std::move(work)](store::Database& database) {
+    const auto found = store::find_payment(database, uid);
+    if (!found || !actor.sees(found->reservation)) wire::raise(not_found("payment", uid.text));
+    if (!actor.pays(found->payment().purpose)) {
+      wire::raise(refuse(Code::forbidden, "this payment is the other party's"));
+    }
+    work(*found);
+  });
+}
+
+void submit_confirm(const Call& call, const Payment& payment, Observation news) {
+  call.submit(RecordNews{.uid = payment.uid, .source = payment.provider, .news = std::move(news)},
+              [](const Decision& decision, auto /*events*/) -> engine::Result {
+                if (decision.payment().received) return engine::Reply{.body = shown(decision)};
+                return refuse(Code::not_paid, "the provider has no money for this payment");
+              });
+}
+
+void confirm(const Call& call, Context context) {
+  std::ignore = call.body({});
+  with_payment(call, [call, context](const store::OwnedPayment& found) {
+    const Payment& payment = found.payment();
+    if (payment.provider == ProviderName::manual) {
+      if (!call.principal().has_scope(auth::Role::admin)) {
+        wire::raise(refuse(Code::forbidden, "confirming a manual payment needs an admin key"));
+      }
+      submit_confirm(call, payment, {.status = Observation::Status::paid, .received = payment.due});
+    } else if (payment.received) {
+      submit_confirm(call, payment, {});
+    } else {
+      Gateway& gateway = context.gateways->of(payment);
+      call.post(gateway.pool(), base::WorkerPool::Lane::urgent, [call, &gateway, payment] {
+        auto news = gateway.observe(payment);
+        if (!news) wire::raise(gateway.unavailable(news.error()));
+        submit_confirm(call, payment, std::move(*news));
+      });
+    }
+  });
+}
+
+void fail(const Call& call, Context context) {
+  const auto reason = call.body({"reason"})["reason"].maybe(&Value::text);
+  with_payment(call, [call, context, reason](const store::OwnedPayment& found) {
+    const Payment& payment = found.payment();
+    const auto submit = [call, command = FailPayment{.uid = payment.uid, .reason = reason}] {
+      call.submit(command, service::reply_with(200, shown));
+    };
+    if (payment.provider == ProviderName::manual && !call.principal().is_key()) {
+      wire::raise(refuse(Code::forbidden, "a token cannot fail a manual payment"));
+    }
+    if (!payment.is_open() || context.gateways->find(payment.provider) == nullptr) {
+      submit();
+      return;
+    }
+    // It may have been paid after all. If the provider cannot say, failing it is still safe: a
+    // failed payment is asked about, and its money recorded.
+    inquire(call, context, payment, [submit](const Outcome& /*known*/) { submit(); });
+  });
+}
+
+void get(const Call& call) {
+  with_payment(call, [call](const store::OwnedPayment& found) {
+    call.answer(engine::Reply{.body = listed(found)});
+  });
+}
+
+void list(const Call& call) {
+  const auto query = call.list_query({"provider", "status"});
+  const store::PaymentFilter filter{
+      .provider = query.filters["provider"].maybe(&Value::choice<ProviderName>),
+      .status = query.filters["status"].maybe(&Value::choice<PaymentStatus>)};
+  call.read([filter, page = query.page](store::Database& database) {
+    return wire::page_json(store::list_payments(database, filter, page), listed);
+  });
+}
+
+}  // namespace
+
+void add_payment_routes(service::Api& api, Context context) {
+  using namespace service::access;
+  api.add("GET", "/v1/payments", read_key, list);
+  api.add("GET", "/v1/payments/{merchant_uid}", read_or_token, get);
+  api.add("POST", "/v1/payments/{merchant_uid}/confirm", write_or_token,
+          std::bind_back(confirm, context));
+  api.add("POST", "/v1/payments/{merchant_uid}/fail", write_or_token,
+          std::bind_back(fail, context));
+}
+
+}  // namespace holdfast::payment

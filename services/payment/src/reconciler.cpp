@@ -1,0 +1,120 @@
+#include "reconciler.hpp"
+
+#include <algorithm>
+#include <thread>
+
+#include "holdfast/domain/commands/record_news.hpp"
+#include "holdfast/domain/commands/start_chore.hpp"
+#include "holdfast/store/queries.hpp"
+
+namespace holdfast::payment {
+namespace {
+
+constexpr std::chrono::seconds sweep_interval{1};
+// Few, so that a new refund never waits behind a long queue of old questions.
+constexpr std::int64_t most_under_way = 128;
+
+}  // namespace
+
+Reconciler::Reconciler(service::Backend& backend, Gateway& gateway)
+    : backend_(&backend), gateway_(&gateway), sweep_("reconciler", sweep_interval, [this] {
+        sweep();
+        return base::PeriodicJob::Next::after_interval;
+      }) {}
+
+void Reconciler::attend_to(const MerchantUid& payment) {
+  start(payment, [this, payment] { do_chores(payment); });
+}
+
+void Reconciler::sweep() {
+  const ProviderName provider = gateway_->provider().name();
+  for (const store::Hint& hint :
+       store::take_hints(backend_->database(), provider, most_under_way / 4)) {
+    start(hint.uid, [this, hint] { follow(hint); });
+  }
+  for (const MerchantUid& due :
+       store::due_payments(backend_->database(), provider, most_under_way)) {
+    attend_to(due);
+  }
+}
+
+void Reconciler::start(const MerchantUid& payment, std::function<void()> work) {
+  {
+    const std::scoped_lock lock(mutex_);
+    if (std::ssize(under_way_) >= most_under_way || !under_way_.insert(payment).second) return;
+  }
+  // Ends when the task does, whether it returns, throws or is dropped.
+  const std::shared_ptr<void> turn(nullptr, [this, payment](void* /*unused*/) {
+    const std::scoped_lock lock(mutex_);
+    under_way_.erase(payment);
+  });
+  // What does not fit stays due.
+  std::ignore = gateway_->pool().try_post(base::WorkerPool::Lane::background,
+                                          [turn, work = std::move(work)] { work(); });
+}
+
+void Reconciler::do_chores(const MerchantUid& payment) {
+  const StartChore claim{.uid = payment,
+                         .resend_after = gateway_->provider().habits().resend_after};
+  for (bool more = true; more;) {
+    const Outcome started = backend_->engine().run(claim);
+    if (!started) return;
+    const Payment& claimed = started->payment();
+    FinishChore outcome{
+        .uid = payment, .chore = next_chore(claimed), .claimed_until = *claimed.upkeep.due_at};
+    switch (outcome.chore) {
+      case Chore::send_refund: send_refund(claimed, outcome); break;
+      case Chore::close: learn(paced().close(claimed), outcome); break;
+      case Chore::ask: learn(paced().observe(claimed), outcome); break;
+    }
+    const Outcome finished = backend_->engine().run(outcome);
+    more = finished && !outcome.outcome_unknown && next_chore(finished->payment()) != Chore::ask;
+  }
+}
+
+void Reconciler::send_refund(const Payment& payment, FinishChore& outcome) {
+  const Refund& refund = *payment.next_refund();
+  const std::string reference = refund.reference();
+  // An idempotency key lapses, and some providers have none, so before a resend we look.
+  if (refund.attempt.sends > 1) {
+    if (!learn(paced().observe(payment), outcome)) return;
+    const auto is_news = [&](const ObservedRefund& seen) {
+      return seen.reference == reference || !std::ranges::contains(payment.observed_refunds, seen);
+    };
+    // Another's refund may change what is still owed. The next chore starts from there.
+    if (std::ranges::any_of(outcome.news.refunds, is_news)) return;
+  }
+
+  auto sent = paced().refund(payment, refund);
+  if (sent) {
+    outcome.news.refunds = {std::move(*sent)};
+  } else if (sent.error().kind == providers::Failure::Kind::unknown) {
+    outcome.outcome_unknown = true;
+  } else if (learn(paced().observe(payment), outcome)) {
+    outcome.refused = {.reference = reference, .failure = sent.error().detail};
+  }
+}
+
+bool Reconciler::learn(Answer<Observation> answer, FinishChore& outcome) {
+  outcome.outcome_unknown = !answer;
+  if (answer) outcome.news = std::move(*answer);
+  return answer.has_value();
+}
+
+void Reconciler::follow(const store::Hint& hint) {
+  const Payment payment = store::find_payment(backend_->database(), hint.uid).value().payment();
+  auto news = paced().observe(payment);
+  if (news && backend_->engine().run(RecordNews{
+                  .uid = payment.uid, .source = payment.provider, .news = std::move(*news)})) {
+    store::remove_hint(backend_->database(), hint);
+  }
+}
+
+Gateway& Reconciler::paced() {
+  const providers::Provider& provider = gateway_->provider();
+  std::this_thread::sleep_for(
+      store::budget_call(backend_->database(), provider.name(), provider.habits().background_rate));
+  return *gateway_;
+}
+
+}  // namespace holdfast::payment

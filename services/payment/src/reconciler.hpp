@@ -1,0 +1,47 @@
+#pragma once
+
+#include <functional>
+#include <mutex>
+#include <set>
+
+#include "holdfast/base/periodic_job.hpp"
+#include "holdfast/domain/commands/finish_chore.hpp"
+#include "holdfast/service/backend.hpp"
+#include "holdfast/store/sweeps.hpp"
+
+#include "gateway.hpp"
+
+namespace holdfast::payment {
+
+// Makes the calls that one provider's payments are due: sends refunds, voids what is cancelled and
+// asks about what has gone quiet. Safe on every replica, as each call is first claimed in a commit.
+// The gateway's pool must be stopped before this is destroyed.
+class Reconciler {
+ public:
+  Reconciler(service::Backend& backend, Gateway& gateway);
+
+  // Does soon what the sweep would come to later. Safe from any thread.
+  void attend_to(const MerchantUid& payment);
+  void stop() { sweep_.stop(); }
+
+ private:
+  void sweep();
+  // Not twice at once for one payment.
+  void start(const MerchantUid& payment, std::function<void()> work);
+  void do_chores(const MerchantUid& payment);
+  void follow(const store::Hint& hint);
+
+  // Each fills in what it has learned.
+  void send_refund(const Payment& payment, FinishChore& outcome);
+  static bool learn(Answer<Observation> answer, FinishChore& outcome);
+  // The gateway, once the budget that all replicas share allows another call.
+  Gateway& paced();
+
+  service::Backend* backend_;
+  Gateway* gateway_;
+  std::mutex mutex_;
+  std::set<MerchantUid> under_way_;
+  base::PeriodicJob sweep_;
+};
+
+}  // namespace holdfast::payment

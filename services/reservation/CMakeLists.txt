@@ -1,0 +1,1 @@
+holdfast_program(holdfast-reservation holdfast::service mimalloc)

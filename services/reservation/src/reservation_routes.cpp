@@ -1,0 +1,150 @@
+#include "holdfast/domain/commands/cancel.hpp"
+#include "holdfast/domain/commands/complete.hpp"
+#include "holdfast/domain/commands/extend.hpp"
+#include "holdfast/domain/commands/reschedule.hpp"
+#include "holdfast/domain/commands/reserve.hpp"
+#include "holdfast/store/queries.hpp"
+#include "holdfast/wire/output.hpp"
+
+#include "routes.hpp"
+
+namespace holdfast::reservation {
+namespace {
+
+using service::Call;
+using wire::Value;
+
+constexpr std::size_t most_items = 30;
+
+ReservationId reservation_in_path(const Call& call) {
+  const std::string id = call.id("id", "reservation");
+  return service::found(Uuid::parse(id), "reservation", id);
+}
+
+std::vector<ItemRequest> items_of(const wire::Object& body) {
+  std::vector<ItemRequest> items;
+  for (const Value& element : body["items"].list(1, most_items)) {
+    const auto item = element.object({"resource_id", "quantity", "starts_at", "ends_at"});
+    items.push_back({.resource = item["resource_id"].resource_id(),
+                     .quantity = item["quantity"].maybe(&Value::units, 1).value_or(1),
+                     .starts_at = item["starts_at"].maybe(&Value::time),
+                     .ends_at = item["ends_at"].maybe(&Value::time)});
+  }
+  return items;
+}
+
+std::optional<Amount> amount_of(const Call& call, const wire::Object& body) {
+  if (body["amount"].is_given() && !call.principal().is_key()) {
+    wire::raise(refuse(Code::forbidden, "only an API key may give an amount"));
+  }
+  return body["amount"].maybe(&Value::amount, 0);
+}
+
+std::optional<std::int64_t> version_of(const wire::Object& body) {
+  return body["version"].maybe(&Value::version);
+}
+
+void change(const Call& call, engine::AnyCommand command) {
+  call.submit(std::move(command), service::reply_with(200, [](const Decision& decision) {
+                return wire::reservation_json(*decision.reservation);
+              }));
+}
+
+Reservation visible_to(const Actor& actor, store::Database& database, const ReservationId& id) {
+  auto reservation = store::find_reservation(database, id);
+  if (reservation && !actor.sees(*reservation)) reservation.reset();
+  return service::found(std::move(reservation), "reservation", id.text());
+}
+
+void reserve(const Call& call) {
+  const auto body = call.body({"customer_id", "items", "amount", "metadata"});
+  call.submit(Reserve{.customer = call.customer(body["customer_id"]),
+                      .items = items_of(body),
+                      .amount = amount_of(call, body),
+                      .metadata = body["metadata"].maybe(&Value::metadata).value_or("{}"),
+                      .self_service = !call.principal().is_key(),
+                      .entropy = service::fresh_entropy()},
+              service::reply_created);
+}
+
+void cancel(const Call& call) {
+  const auto body = call.body({"by", "reason", "version"});
+  const Actor actor = call.actor();
+  const Party usual = actor.is_operator() ? Party::customer : actor.party;
+  change(call,
+         Cancel{.id = reservation_in_path(call),
+                .cancellation = {.by = body["by"].maybe(&Value::choice<Party>).value_or(usual),
+                                 .reason = body["reason"].maybe(&Value::text)},
+                .actor = actor,
+                .version = version_of(body)});
+}
+
+void complete(const Call& call) {
+  const auto body = call.body({"amount", "version"});
+  change(call, Complete{.id = reservation_in_path(call),
+                        .amount = amount_of(call, body),
+                        .actor = call.actor(),
+                        .version = version_of(body)});
+}
+
+void extend(const Call& call) {
+  const auto body = call.body({"hold_seconds", "version"});
+  change(call, Extend{.id = reservation_in_path(call),
+                      .hold = body["hold_seconds"].hold(),
+                      .version = version_of(body)});
+}
+
+void reschedule(const Call& call) {
+  const auto body = call.body({"items", "version"});
+  change(call, Reschedule{.id = reservation_in_path(call),
+                          .items = items_of(body),
+                          .version = version_of(body)});
+}
+
+void get(const Call& call) {
+  call.read([id = reservation_in_path(call), actor = call.actor()](store::Database& database) {
+    return wire::reservation_json(visible_to(actor, database, id));
+  });
+}
+
+void history(const Call& call) {
+  call.read([id = reservation_in_path(call), actor = call.actor(),
+             page = call.list_query().page](store::Database& database) {
+    const Key subject{.kind = KeyKind::reservation,
+                      .id = visible_to(actor, database, id).id.text()};
+    return wire::page_json(store::list_events(database, subject, page), wire::event_json);
+  });
+}
+
+void list(const Call& call) {
+  const auto query = call.list_query({"customer_id", "host_id", "resource_id", "status"});
+  const wire::Object& filters = query.filters;
+  store::ReservationFilter filter{
+      .customer = filters["customer_id"].maybe(&Value::customer_id),
+      .host = filters["host_id"].maybe(&Value::host_id),
+      .resource = filters["resource_id"].maybe(&Value::resource_id),
+      .status = filters["status"].maybe(&Value::choice<ReservationStatus>)};
+  const Party party = call.actor().party;
+  if (party == Party::customer) filter.customer = call.customer(filters["customer_id"]);
+  if (party == Party::host) filter.host = HostId{call.own_subject(filters["host_id"])};
+  call.read([filter, page = query.page](store::Database& database) {
+    return wire::page_json(store::list_reservations(database, filter, page),
+                           wire::reservation_json);
+  });
+}
+
+}  // namespace
+
+void add_reservation_routes(service::Api& api) {
+  using namespace service::access;
+  api.add("POST", "/v1/reservations", write_or_customer, reserve);
+  api.add("GET", "/v1/reservations", read_or_token, list);
+  api.add("GET", "/v1/reservations/{id}", read_or_token, get);
+  api.add("GET", "/v1/reservations/{id}/events", read_or_token, history);
+  api.add("POST", "/v1/reservations/{id}/cancel", write_or_token, cancel);
+  api.add("POST", "/v1/reservations/{id}/complete", write_or_host, complete);
+  api.add("POST", "/v1/reservations/{id}/extend", write_key, extend);
+  api.add("POST", "/v1/reservations/{id}/reschedule", write_key, reschedule);
+}
+
+}  // namespace holdfast::reservation

@@ -1,0 +1,121 @@
+#include "holdfast/base/random.hpp"
+#include "holdfast/domain/commands/create_resource.hpp"
+#include "holdfast/domain/commands/set_like.hpp"
+#include "holdfast/domain/commands/update_resource.hpp"
+#include "holdfast/store/queries.hpp"
+#include "holdfast/wire/output.hpp"
+
+#include "resource_settings.hpp"
+#include "routes.hpp"
+
+namespace holdfast::reservation {
+namespace {
+
+using service::Call;
+using wire::Value;
+
+constexpr std::int64_t most_steps = 10'000;
+
+ResourceId resource_in_path(const Call& call) {
+  return {call.id("id", "resource")};
+}
+
+wire::Object resource_body(const Call& call) {
+  return call.body({"id", "name", "kind", "capacity", "currency", "host_id", "max_per_customer",
+                    "starts_at", "sales_start_at", "sales_end_at", "price", "policy", "version"});
+}
+
+void create(const Call& call) {
+  const auto body = resource_body(call);
+  if (body["version"].is_present()) body["version"].refuse("is for a PATCH only");
+  CreateResource command{.id = body["id"]
+                                   .maybe(&Value::resource_id)
+                                   .value_or(ResourceId{"res_" + base::random_token(20)}),
+                         .kind = body["kind"].choice<ResourceKind>(),
+                         .currency = body["currency"].currency(),
+                         .settings = {.capacity = body["capacity"].units(0)}};
+  merge_settings(body, command.settings);
+  call.submit(std::move(command), service::reply_created);
+}
+
+void update(const Call& call) {
+  const ResourceId id = resource_in_path(call);
+  const auto body = resource_body(call);
+  for (const std::string_view fixed : {"id", "kind", "currency"}) {
+    if (body[fixed].is_present() && !body[fixed].is_given())
+      body[fixed].refuse("cannot be removed");
+  }
+  if (body["id"].maybe(&Value::resource_id).value_or(id) != id) {
+    body["id"].refuse("cannot be changed");
+  }
+  const auto patch = [body](ResourceSettings& settings) { merge_settings(body, settings); };
+  // Whatever is wrong with the body is thrown here, and not in the engine.
+  ResourceSettings trial;
+  patch(trial);
+  call.submit(UpdateResource{.id = id,
+                             .patch = patch,
+                             .kind = body["kind"].maybe(&Value::choice<ResourceKind>),
+                             .currency = body["currency"].maybe(&Value::currency),
+                             .version = body["version"].maybe(&Value::version)},
+              service::reply_with(200, [](const Decision& decision) {
+                return wire::resource_json(*decision.resource);
+              }));
+}
+
+void get(const Call& call) {
+  call.read([id = resource_in_path(call)](store::Database& database) {
+    return wire::resource_json(
+        service::found(store::find_resource(database, id), "resource", id.text));
+  });
+}
+
+void list(const Call& call) {
+  call.read([page = call.list_query().page](store::Database& database) {
+    return wire::page_json(store::list_resources(database, page), wire::resource_json);
+  });
+}
+
+void availability(const Call& call) {
+  const auto query = call.query({"from", "to"});
+  const Period period{.starts_at = query["from"].time(), .ends_at = query["to"].time()};
+  if (period.empty()) query["to"].refuse("must be after from");
+  call.read([id = resource_in_path(call), period](store::Database& database) {
+    const auto found = service::found(store::find_availability(database, id, period, most_steps),
+                                      "resource", id.text);
+    if (found.resource.kind != ResourceKind::timed) {
+      wire::raise(invalid("id", "must name a timed resource; the others have `available`"));
+    }
+    if (!found.occupancy) {
+      wire::raise(invalid("to", "must be nearer: availability changes more than " +
+                                    std::to_string(most_steps) + " times in this range"));
+    }
+    return wire::availability_json(found.resource, *found.occupancy, period);
+  });
+}
+
+template <bool liked>
+void set_like(const Call& call) {
+  const auto path = wire::Object::from_query(
+      call.request().params, std::to_array<std::string_view>({"id", "customer_id"}));
+  call.submit(SetLike{{.resource = resource_in_path(call),
+                       .customer = call.customer(path["customer_id"]),
+                       .liked = liked}},
+              service::reply_with(200, [](const Decision& decision) {
+                return wire::like_json(*decision.resource, liked);
+              }));
+}
+
+}  // namespace
+
+void add_resource_routes(service::Api& api) {
+  using namespace service::access;
+  api.add("POST", "/v1/resources", admin_key, create);
+  api.add("GET", "/v1/resources", read_or_token, list);
+  api.add("GET", "/v1/resources/{id}", read_or_token, get);
+  api.add("PATCH", "/v1/resources/{id}", admin_key, update);
+  api.add("GET", "/v1/resources/{id}/availability", read_or_token, availability);
+  api.add("PUT", "/v1/resources/{id}/likes/{customer_id}", write_or_customer, set_like<true>);
+  api.add("DELETE", "/v1/resources/{id}/likes/{customer_id}", write_or_customer, set_like<false>);
+}
+
+}  // namespace holdfast::reservation

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "holdfast/domain/resource.hpp"
+#include "holdfast/wire/input.hpp"
+
+namespace holdfast::reservation {
+
+// Applies the body as a JSON merge patch: what is missing stays, and null restores the default.
+// Whether it throws depends on the body alone.
+void merge_settings(const wire::Object& body, ResourceSettings& settings);
+
+}  // namespace holdfast::reservation

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "holdfast/service/api.hpp"
+
+namespace holdfast::reservation {
+
+void add_resource_routes(service::Api& api);
+void add_reservation_routes(service::Api& api);
+void add_coupon_routes(service::Api& api);
+
+}  // namespace holdfast::reservation
