@@ -2,7 +2,7 @@
 PROGRAMS := holdfast holdfast-reservation holdfast-payment holdfast-sandbox
 CTEST := scripts/toolchain exec ctest --output-on-failure --no-tests=error --parallel 2
 
-.PHONY: help run up down reset test test-alerts test-cluster test-sanitize lint format package build toolchain
+.PHONY: help run up down reset test test-alerts test-cluster test-conformance test-browser test-sanitize lint format package build toolchain
 
 help:
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 16
@@ -28,6 +28,12 @@ test-alerts: toolchain ## Fire each alert with promtool
 
 test-cluster: toolchain ## Test the image and the chart on a real Kubernetes (needs root)
 	@tests/cluster/run
+
+test-conformance: toolchain ## Run the providers' own SDKs against the sandbox and the adapters
+	@tests/conformance/run sdks
+
+test-browser: toolchain ## Click through the sandbox's checkout page in Chromium
+	@tests/conformance/run browser
 
 test-sanitize: toolchain ## Run them under ASan with UBSan, then under TSan
 	scripts/build address && $(CTEST) --test-dir build/address

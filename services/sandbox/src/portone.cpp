@@ -80,7 +80,6 @@ json::object payment_object(const Payment& payment) {
                       {"discount", 0},
                       {"cancelledTaxFree", 0}};
   object["customer"].emplace_object();
-  object["origin"] = {{"platformType", "PC"}, {"ipAddress", "127.0.0.1"}};
   if (status == "FAILED") {
     object["failedAt"] = time;
     object["failure"] = {{"pgCode", "REJECT_CARD_PAYMENT"},

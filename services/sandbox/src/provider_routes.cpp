@@ -24,6 +24,17 @@ http::Response carry_out(const Provider& provider, const Endpoint& endpoint,
   return endpoint.answer(visit);
 }
 
+// Stripe compares parameters, so neither their order nor their escaping counts.
+base::Digest fingerprint(const http::Request& request) {
+  std::string body = request.body;
+  if (request.header("Content-Type") == client::form_content_type) {
+    http::Fields form = http::parse_form(body);
+    std::ranges::sort(form);
+    body = client::form_encode(form);
+  }
+  return base::sha256(request.path + '\n' + body);
+}
+
 http::Response carry_out_once(Books& books, const Provider& provider, const Endpoint& endpoint,
                               const http::Request& request, Order& order,
                               const std::optional<Fault>& fault) {
@@ -34,7 +45,7 @@ http::Response carry_out_once(Books& books, const Provider& provider, const Endp
 
   const base::Timestamp now = base::now();
   const std::string slot = std::string{name_of(provider.name())} + ':' + *key;
-  const base::Digest digest = base::sha256(request.path + '\n' + request.body);
+  const base::Digest digest = fingerprint(request);
   if (const Replay* const first = books.replays.find(slot);
       first != nullptr && first->made_at > order.keys_lapsed_at &&
       now < first->made_at + provider.key_life()) {

@@ -1,0 +1,197 @@
+// Settings, TLS, and replies that the sandbox never gives.
+#include <gmock/gmock.h>
+
+#include "holdfast/client/client.hpp"
+#include "holdfast/http/server.hpp"
+#include "holdfast/providers/configured.hpp"
+#include "holdfast/test_support/process.hpp"
+
+#include "rig.hpp"
+
+namespace holdfast::providers::rig {
+namespace {
+
+using enum ProviderName;
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+// The providers that are on, or why start-up stops.
+std::string started(const Values& values) {
+  try {
+    std::string names;
+    for (const auto& provider : configured(base::Settings{values})) {
+      names.append(name_of(provider->name())).append(" ");
+    }
+    return names;
+  } catch (const base::SettingsError& error) {
+    return error.what();
+  }
+}
+
+std::string started_with(const Values& changes) {
+  return started(keys("http://127.0.0.1:1", changes));
+}
+
+TEST(Settings, TurnOnOnlyProvidersWithKeys) {
+  EXPECT_EQ(started({}), "");
+  EXPECT_EQ(started_with({}), "stripe portone iamport ");
+  EXPECT_EQ(started_with({{"STRIPE_SECRET_KEY", ""},
+                          {"STRIPE_PUBLISHABLE_KEY", ""},
+                          {"STRIPE_WEBHOOK_SECRET", ""}}),
+            "portone iamport ");
+}
+
+TEST(Settings, NameAKeyThatIsMissing) {
+  for (const auto& [name, value] : keys("")) {
+    if (name.ends_with("_URL") || name == "PAYMENT_MODE") continue;
+    EXPECT_THAT(started_with({{name, ""}}), StartsWith("HOLDFAST_" + name + " must be set"));
+  }
+}
+
+TEST(Settings, NameAValueThatIsWrong) {
+  EXPECT_THAT(started_with({{"PAYMENT_MODE", ""}}),
+              StartsWith("HOLDFAST_STRIPE_SECRET_KEY must start with sk_live_"));
+  for (const auto& [name, value] : Values{{"STRIPE_SECRET_KEY", "sk_live_hidden"},
+                                          {"STRIPE_PUBLISHABLE_KEY", "sk_test_hidden"},
+                                          {"PORTONE_WEBHOOK_SECRET", "whsec_a2V5,hidden!"},
+                                          {"IAMPORT_URL", "hidden.invalid"},
+                                          {"PAYMENT_MODE", "hidden"}}) {
+    EXPECT_THAT(started_with({{name, value}}),
+                AllOf(StartsWith("HOLDFAST_" + name), testing::Not(HasSubstr("hidden"))));
+  }
+}
+
+TEST(Settings, KeepLiveKeysOffPlainHttp) {
+  EXPECT_THAT(started_with({{"PAYMENT_MODE", "live"}, {"STRIPE_URL", "http://sandbox.invalid"}}),
+              StartsWith("HOLDFAST_STRIPE_URL must be https"));
+  EXPECT_EQ(started_with({{"STRIPE_URL", "http://sandbox.invalid"}}), "stripe portone iamport ");
+}
+
+TEST(Amounts, OutsideStripesRangeMeetAnObjection) {
+  const auto provider = adapter(stripe, keys("http://127.0.0.1:1"));
+  for (const Money due : {money(50, "USD"), money(30, "GBP"), money(99'999'999, "KRW")}) {
+    EXPECT_EQ(provider->objection_to(due), std::nullopt);
+  }
+  for (const Money due : {money(49, "USD"), money(100'000'000, "KRW"), money(1'000'000, "ISK"),
+                          money(5000, "KWD"), money(5000, "MGA")}) {
+    EXPECT_THAT(provider->objection_to(due).value_or(""), HasSubstr(due.currency.code()));
+  }
+}
+
+TEST(Tls, AnUntrustedCertificateIsRefused) {
+  const test_support::TempDir folder;
+  const std::string key = folder.path() / "key.pem";
+  const std::string certificate = folder.path() / "certificate.pem";
+  ASSERT_EQ(test_support::run({"openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-subj",
+                               "/CN=loopback", "-addext", "subjectAltName=IP:127.0.0.1", "-keyout",
+                               key, "-out", certificate})
+                .exit_code,
+            0);
+  const std::string address = "127.0.0.1:" + std::to_string(test_support::free_port());
+  const test_support::Process server{
+      {"openssl", "s_server", "-www", "-accept", address, "-key", key, "-cert", certificate}};
+  // It works for a client that trusts it, so trust is all that the adapters lack.
+  const client::Client trusting{{.ca_file = certificate}};
+  const std::string url = "https://" + address;
+  ASSERT_TRUE(test_support::eventually([&] { return trusting.send({.url = url}).has_value(); }));
+
+  for (const ProviderName name : {stripe, portone, iamport}) {
+    EXPECT_THAT(told(adapter(name, keys(url))->open(new_order())),
+                AllOf(StartsWith("unknown"), HasSubstr("certificate")));
+  }
+}
+
+// Gives one reply to every call but iamport's for a token.
+class Canned {
+ public:
+  Canned(ProviderName name, int status, std::string body)
+      : server_({}, routes(status, std::move(body))),
+        provider_(adapter(name, keys("http://127.0.0.1:" + std::to_string(server_.port())))) {}
+
+  Answer<Observation> observe() { return provider_->observe(order_); }
+  std::string refund() {
+    return told(provider_->refund(order_, {.reference = "r1", .money = money(1)}));
+  }
+
+ private:
+  static http::Router routes(int status, std::string body) {
+    const auto answering = [](const http::Response& response) {
+      return
+          [response](const http::Request&, const http::Responder& respond) { respond(response); };
+    };
+    http::Router router;
+    router.add(
+        "POST", "/users/getToken",
+        answering(
+            {.body =
+                 R"({"code":0,"response":{"access_token":"t","now":0,)" R"("expired_at":1800}})"}));
+    const http::Response response = http::Response::json(status, std::move(body));
+    for (const char* const method : {"GET", "POST"}) {
+      router.add(method, "/{a}/{b}", answering(response));
+      router.add(method, "/{a}/{b}/{c}", answering(response));
+    }
+    return router;
+  }
+
+  http::Server server_;
+  std::unique_ptr<Provider> provider_;
+  Order order_{.merchant_uid = {"hf1"}, .due = money(1), .provider_payment_id = "id1"};
+};
+
+TEST(Replies, ThatCannotBeReadSettleNothing) {
+  for (const ProviderName name : {stripe, portone, iamport}) {
+    for (const auto& [status, body] : std::map<int, std::string>{
+             {200, "{}"}, {302, ""}, {400, "<html>"}, {404, "no route"}, {502, "{}"}}) {
+      SCOPED_TRACE(std::string{name_of(name)} + ' ' + std::to_string(status));
+      Canned canned{name, status, body};
+      EXPECT_THAT(told(canned.observe()), StartsWith("unknown"));
+      EXPECT_THAT(canned.refund(), StartsWith("unknown"));
+    }
+  }
+}
+
+std::string iamport_attempt(const std::string& fields) {
+  return R"({"code":0,"response":{"imp_uid":"id1","merchant_uid":"hf1","sandbox":true,)" R"("currency":"USD",)" +
+         fields + "}}";
+}
+
+TEST(Replies, InMajorUnitsAreReadExactlyOrNotAtAll) {
+  const auto read = [](const std::string& amount) {
+    return told(
+        Canned{iamport, 200, iamport_attempt(R"("status":"paid","amount":)" + amount)}.observe());
+  };
+  EXPECT_EQ(read("14.20"), "paid 1420 USD");
+  EXPECT_EQ(read("0.29"), "paid 29 USD");
+  EXPECT_EQ(read("1.5e1"), "paid 1500 USD");
+  EXPECT_EQ(read("99999999999.99"), "paid 9999999999999 USD");
+  for (const char* const amount : {"14.205", "0", "-1", "1e300", "null"}) {
+    EXPECT_THAT(read(amount), StartsWith("unknown")) << amount;
+  }
+}
+
+TEST(Replies, OfAPaymentCancelledBeforeItWasPaidShowNoMoney) {
+  EXPECT_EQ(told(Canned{iamport, 200,
+                        iamport_attempt(R"("status":"cancelled","amount":5,"cancel_amount":0)")}
+                     .observe()),
+            "pending");
+  EXPECT_EQ(
+      told(Canned{
+          portone, 200,
+          R"({"id":"hf1","storeId":"store-holdfast-test","channel":{"type":"TEST"},)" R"("status":"CANCELLED","amount":{"total":5},"currency":"KRW"})"}
+               .observe()),
+      "pending");
+}
+
+TEST(Replies, HaveTheirWordsMadeFitToStore) {
+  std::string words = R"(a\u0000b\n)";
+  std::string kept = "a b ";
+  for (int count = 0; count < 200; ++count) words += "한";
+  for (int count = 0; count < 98; ++count) kept += "한";
+  Canned canned{iamport, 200,
+                iamport_attempt(R"("status":"failed","fail_reason":")" + words + '"')};
+  EXPECT_EQ(canned.observe().value().failure, kept);
+}
+
+}  // namespace
+}  // namespace holdfast::providers::rig

@@ -1,0 +1,3 @@
+add_executable(adapter_driver adapter_driver.cpp)
+target_link_libraries(adapter_driver PRIVATE holdfast::providers)
+holdfast_warnings(adapter_driver)
