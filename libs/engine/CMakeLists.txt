@@ -1,1 +1,5 @@
 holdfast_library(engine PUBLIC holdfast::domain holdfast::store PRIVATE holdfast::base holdfast::lock)
+holdfast_test(engine LIBRARIES holdfast::engine holdfast::base holdfast::test_support)
+if(BUILD_TESTING)
+  target_include_directories(engine_test PRIVATE src)
+endif()

@@ -10,3 +10,5 @@ foreach(migration IN LISTS migrations)
 endforeach()
 file(CONFIGURE OUTPUT generated/migrations.inc CONTENT "@literals@" @ONLY)
 target_include_directories(holdfast_store PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
+holdfast_test(store SOURCES tests/store_test.cpp LIBRARIES holdfast::store holdfast::test_support)
