@@ -36,6 +36,7 @@ dependencies:
   - clang-tools=22
   - clang-22=22 # The built-in headers that clang-tidy needs.
   - shellcheck=0.11
+  - jq=1.8
   - nodejs=24
   - python=3.11
   - ruff=0.16

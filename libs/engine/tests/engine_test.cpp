@@ -41,6 +41,12 @@ void sql(const std::string& statement) {
   ASSERT_EQ(test_support::run({"psql", servers().database_url(), "-c", statement}).exit_code, 0);
 }
 
+Reserve booking(const ResourceId& resource, std::string customer = "ann") {
+  return {.customer = {std::move(customer)},
+          .items = {{.resource = resource}},
+          .entropy = base::random_uint64()};
+}
+
 struct Replica {
   explicit Replica(Config config = {}) : engine(complete(std::move(config)), metrics) {}
 
@@ -64,6 +70,12 @@ struct Replica {
     return future;
   }
 
+  std::vector<Pending> book(const ResourceId& resource, std::size_t times) {
+    std::vector<Pending> all(times);
+    for (Pending& each : all) each = submit(booking(resource));
+    return all;
+  }
+
   base::Metrics metrics;
   Engine engine;
 };
@@ -80,12 +92,6 @@ std::map<std::string, int> tally(std::vector<Pending>& all) {
 
 Uuid fresh_uuid() {
   return Uuid::at({}, base::random_uint64());
-}
-
-Reserve booking(const ResourceId& resource, std::string customer = "ann") {
-  return {.customer = {std::move(customer)},
-          .items = {{.resource = resource}},
-          .entropy = base::random_uint64()};
 }
 
 // Keeps a turn busy, so that what is submitted meanwhile forms one batch.
@@ -168,7 +174,7 @@ TEST_F(Engines, WhatQueuesBehindATurnIsOneBatch) {
   std::vector<Pending> all;
   {
     const Gate gate(other, show);
-    for (int buyer = 0; buyer < 300; ++buyer) all.push_back(other.submit(booking(show)));
+    all = other.book(show, 300);
   }
   EXPECT_THAT(tally(all), ElementsAre(Pair("ok", 300)));
   EXPECT_THAT(other.metrics.text(), HasSubstr("holdfast_batch_size_count 2\n"));
@@ -217,7 +223,7 @@ TEST_F(Engines, BadDataFailsAloneAndUndoesTheRefusalsThatItCaused) {
   {
     const Gate gate(one, show);
     bad = one.submit(booking(show, std::string("nul\0", 4)));
-    for (int buyer = 0; buyer < 6; ++buyer) good.push_back(one.submit(booking(show)));
+    good = one.book(show, 6);
   }
   EXPECT_EQ(code_of(bad.get()), "unavailable");
   EXPECT_THAT(tally(good), ElementsAre(Pair("ok", 6)));
@@ -239,6 +245,7 @@ TEST_F(Engines, ACommandWhoseNeedsChangeWithinTheBatchRunsInTheNext) {
 TEST_F(Engines, RacingCopiesOfARequestRunOnceEvenWithNoKeyInCommon) {
   const Idempotency request{.key = fresh_uuid(), .fingerprint = fresh_uuid()};
   std::vector<Pending> copies;
+  copies.reserve(20);
   for (int copy = 0; copy < 20; ++copy) {
     copies.push_back((copy % 2 == 0 ? one : other)
                          .submit(CreateResource{.id = {base::random_token(12)}}, request));
@@ -274,7 +281,7 @@ TEST_F(Engines, AFullQueueIsRefusedAtOnceAndLeavesRoomForOtherKeys) {
   std::vector<Pending> all;
   {
     const Gate gate(small, hot);
-    for (int buyer = 0; buyer < 8; ++buyer) all.push_back(small.submit(booking(hot)));
+    all = small.book(hot, 8);
     EXPECT_EQ(all.back().wait_for(0s), std::future_status::ready);
     EXPECT_EQ(code_of(small.submit(booking(cold)).get()), "ok");
   }
@@ -283,8 +290,7 @@ TEST_F(Engines, AFullQueueIsRefusedAtOnceAndLeavesRoomForOtherKeys) {
 
 TEST_F(Engines, StoppingFinishesWhatWasAccepted) {
   const auto show = stock(1000);
-  std::vector<Pending> all;
-  for (int buyer = 0; buyer < 600; ++buyer) all.push_back(one.submit(booking(show)));
+  const auto all = one.book(show, 600);
   one.engine.stop();
   EXPECT_EQ(taken(show), 600);
   EXPECT_EQ(code_of(one.submit(booking(show)).get()), "unavailable");
