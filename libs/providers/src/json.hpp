@@ -10,8 +10,8 @@
 #include <vector>
 
 namespace boost::json {
-class value;
-}
+class value;  // NOLINT(readability-identifier-naming): Boost's name.
+}  // namespace boost::json
 
 namespace holdfast::providers {
 

@@ -183,7 +183,7 @@ TEST_P(Every, ReportsDashboardRefundsAndLostDisputesAsNotOurs) {
   control("dispute");
   EXPECT_EQ(
       observed(),
-      "paid 10000 KRW; refund 100 succeeded ours; refund 200 succeeded; " "refund 9700 succeeded");
+      "paid 10000 KRW; refund 100 succeeded ours; refund 200 succeeded; refund 9700 succeeded");
 }
 
 TEST_P(Every, ReadsEveryPageOfRefunds) {

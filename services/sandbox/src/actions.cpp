@@ -24,13 +24,9 @@ Payment& opened_by_browser(Sandbox& sandbox, const std::string& merchant_uid,
                            const Attempt& chosen) {
   if (!chosen.provider || chosen.provider == ProviderName::stripe || !chosen.amount ||
       !chosen.currency) {
-    throw http::
-        ProblemError{
-            {.status = 404,
-             .code = "not_found",
-             .detail = "no such payment has been opened; to pay one at portone or " "iamport "
-                                                                                    "anyway, " "giv"
-                                                                                               "e " "provider, " "amount " "and " "cur" "ren" "c" "y"}};
+    constexpr const char* detail =
+        "no such payment is open; to pay at portone or iamport, give provider, amount and currency";
+    throw http::ProblemError{{.status = 404, .code = "not_found", .detail = detail}};
   }
   return append(sandbox.books.orders[merchant_uid].payments,
                 {.provider = provider_named(sandbox, *chosen.provider).name(),

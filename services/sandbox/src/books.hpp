@@ -65,7 +65,7 @@ Item& append(std::vector<Item>& list, Item item) {
     throw http::ProblemError{
         {.status = 409,
          .code = "wrong_state",
-         .detail = "the sandbox keeps 1,000 attempts, refunds or faults of a " "payment at most"}};
+         .detail = "the sandbox keeps 1,000 attempts, refunds or faults of a payment at most"}};
   }
   return list.emplace_back(std::move(item));
 }
