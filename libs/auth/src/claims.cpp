@@ -7,13 +7,15 @@
 #include <boost/json/array.hpp>
 #include <boost/json/value.hpp>
 
+#include "holdfast/base/text.hpp"
+
 #include "token.hpp"
 
 // jwt-cpp's own checks pass a token with no `exp`, and overflow on one far in the future.
 namespace holdfast::auth {
 namespace {
 
-constexpr std::ptrdiff_t longest_subject = 128;
+constexpr std::size_t longest_subject = 128;
 // A fresh token must work though its issuer's clock is a little ahead of ours.
 constexpr double clock_skew_seconds = 10;
 
@@ -32,8 +34,7 @@ bool is_for(const boost::json::object& claims, std::string_view audience) {
 }
 
 bool is_person_id(std::string_view text) {
-  const auto characters =
-      std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xC0U) != 0x80U; });
+  const std::size_t characters = base::count_characters(text);
   return characters > 0 && characters <= longest_subject && !text.contains('\0');
 }
 

@@ -34,6 +34,10 @@ std::optional<std::string_view> find_header(
   return std::nullopt;
 }
 
+std::size_t count_characters(std::string_view text) {
+  return std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xC0U) != 0x80U; });
+}
+
 std::optional<std::int64_t> parse_integer(std::string_view text) {
   std::int64_t number = 0;
   const char* const end = std::to_address(text.end());

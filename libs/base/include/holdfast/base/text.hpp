@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -24,6 +25,9 @@ bool equal_ignoring_case(std::string_view left, std::string_view right);
 // The first value whose name is `name` in any case.
 std::optional<std::string_view> find_header(
     std::span<const std::pair<std::string, std::string>> headers, std::string_view name);
+
+// The code points of UTF-8 text.
+std::size_t count_characters(std::string_view text);
 
 // The whole of `text` must be a decimal number that fits.
 std::optional<std::int64_t> parse_integer(std::string_view text);
