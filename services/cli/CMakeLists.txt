@@ -1,2 +1,2 @@
 holdfast_program(holdfast holdfast::base holdfast::events holdfast::lock holdfast::store holdfast::wire
-  Boost::json CLI11::CLI11)
+  holdfast::providers holdfast::service Boost::json CLI11::CLI11)

@@ -29,6 +29,10 @@ constexpr auto page_of_payments = R"sql(
                    ORDER BY created_at, merchant_uid LIMIT $4) AS first
    ORDER BY 1, 2 LIMIT $4)sql";
 
+constexpr auto payments_in_period = R"sql(
+  SELECT count(*) FROM payments
+   WHERE provider = $1 AND status = ANY ($4) AND created_at >= $2 AND created_at < $3)sql";
+
 constexpr auto page_of_refunds = R"sql(
   SELECT first.created_at, first.id
     FROM unnest($5) AS wanted_status,
@@ -195,6 +199,11 @@ Listing<OwnedPayment> list_payments(Database& database, const PaymentFilter& fil
   }
   pager.load_owners(payments);
   return pager.listing([&](const std::string& uid) { return pager.payment({uid}); });
+}
+
+std::int64_t count_payments(Database& database, ProviderName provider, const Period& created) {
+  return database.lease()->value<std::int64_t>(
+      payments_in_period, pg::parameters(provider, created) + any_of<PaymentStatus>({}));
 }
 
 Listing<OwnedRefund> list_refunds(Database& database, std::optional<RefundStatus> status,

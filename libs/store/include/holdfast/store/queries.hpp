@@ -62,6 +62,7 @@ Listing<Reservation> list_reservations(Database& database, const ReservationFilt
                                        const Page& page);
 Listing<OwnedPayment> list_payments(Database& database, const PaymentFilter& filter,
                                     const Page& page);
+std::int64_t count_payments(Database& database, ProviderName provider, const Period& created);
 Listing<OwnedRefund> list_refunds(Database& database, std::optional<RefundStatus> status,
                                   const Page& page);
 Listing<StoredEvent> list_events(Database& database, const Key& subject, const Page& page);
