@@ -29,7 +29,7 @@ kafka:
   # -- The topic of all events.
   topic: holdfast.events
   # -- Used if the topic has to be created.
-  partitions: 12
+  partitions: 6
   # -- Used if the topic has to be created.
   replication: 3
   # -- plaintext, ssl, sasl_plaintext or sasl_ssl.
@@ -53,7 +53,7 @@ auth:
     secret: {secretName: "", key: jwt-secret}
     # -- Or the URL of its public keys.
     jwksUrl: ""
-    # -- The one algorithm accepted with jwksUrl. Empty keeps the service's default.
+    # -- The one algorithm accepted with jwksUrl. Empty means RS256.
     algorithm: ""
     # -- The `iss` that tokens must have.
     issuer: ""
@@ -70,7 +70,7 @@ providers:
     secretKey: {secretName: "", key: stripe-secret-key}
     # -- Required if enabled. Comma-separated while you rotate it.
     webhookSecret: {secretName: "", key: stripe-webhook-secret}
-    # -- Handed to the browser in `checkout`.
+    # -- Required if enabled. Handed to the browser in `checkout`.
     publishableKey: ""
   portone:
     # -- Take payments through PortOne V2.
@@ -81,7 +81,7 @@ providers:
     webhookSecret: {secretName: "", key: portone-webhook-secret}
     # -- Required if enabled.
     storeId: ""
-    # -- Handed to the browser in `checkout`.
+    # -- Required if enabled. Handed to the browser in `checkout`.
     channelKey: ""
   iamport:
     # -- Take payments through iamport (PortOne V1).
@@ -92,7 +92,7 @@ providers:
     secret: {secretName: "", key: iamport-secret}
     # -- Required if enabled.
     merchantCode: ""
-    # -- Handed to the browser in `checkout`.
+    # -- Required if enabled. Handed to the browser in `checkout`.
     channelKey: ""
 
 # -- debug, info, warn or error.

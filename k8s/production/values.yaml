@@ -23,6 +23,7 @@ providers:
     enabled: true
     secretKey: {secretName: holdfast}
     webhookSecret: {secretName: holdfast}
+    publishableKey: pk_live_yours
 reservation:
   autoscaling: {enabled: true}
 ingress:

@@ -8,9 +8,9 @@
   {{- $required = append $required "ingress.host" -}}
 {{- end -}}
 {{- range $provider, $fields := dict
-  "stripe" (list "secretKey.secretName" "webhookSecret.secretName")
-  "portone" (list "apiSecret.secretName" "webhookSecret.secretName" "storeId")
-  "iamport" (list "key.secretName" "secret.secretName" "merchantCode") -}}
+  "stripe" (list "secretKey.secretName" "webhookSecret.secretName" "publishableKey")
+  "portone" (list "apiSecret.secretName" "webhookSecret.secretName" "storeId" "channelKey")
+  "iamport" (list "key.secretName" "secret.secretName" "merchantCode" "channelKey") -}}
   {{- if (get $values.providers $provider).enabled -}}
     {{- range $fields }}{{ $required = append $required (print "providers." $provider "." .) }}{{ end -}}
   {{- end -}}
@@ -31,6 +31,9 @@
 
 {{- if and .Values.sandbox.enabled (ne .Values.providers.mode "test") -}}
   {{- fail "sandbox.enabled needs providers.mode=test, because anyone can pay at the sandbox" -}}
+{{- end -}}
+{{- if and .Values.auth.jwt.secret.secretName .Values.auth.jwt.jwksUrl -}}
+  {{- fail "set auth.jwt.secret or auth.jwt.jwksUrl, not both" -}}
 {{- end -}}
 {{- if and .Values.kafka.ca.secretName (not (hasSuffix "ssl" .Values.kafka.securityProtocol)) -}}
   {{- fail "kafka.ca needs kafka.securityProtocol=ssl or sasl_ssl" -}}
