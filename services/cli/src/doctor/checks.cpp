@@ -1,0 +1,155 @@
+#include "doctor/checks.hpp"
+
+#include <chrono>
+#include <mutex>
+
+#include "holdfast/auth/authenticator.hpp"
+#include "holdfast/base/random.hpp"
+#include "holdfast/base/time.hpp"
+#include "holdfast/client/client.hpp"
+#include "holdfast/events/topic.hpp"
+#include "holdfast/http/server.hpp"
+#include "holdfast/providers/configured.hpp"
+#include "holdfast/service/backend.hpp"
+#include "holdfast/store/schema.hpp"
+#include "holdfast/store/sweeps.hpp"
+
+#include "connections.hpp"
+#include "output.hpp"
+
+namespace holdfast::cli::doctor {
+namespace {
+
+using namespace std::chrono_literals;
+using enum Status;
+
+constexpr auto worrying_delay = 60s;
+
+class RedisWarnings final : public lock::Observer {
+ public:
+  void on_warning(std::string_view text) noexcept override {
+    const std::scoped_lock lock{mutex_};
+    findings_.push_back({failed, std::string{text}, "Change this in Redis's configuration."});
+  }
+
+  Findings take() {
+    const std::scoped_lock lock{mutex_};
+    return std::move(findings_);
+  }
+
+ private:
+  std::mutex mutex_;
+  Findings findings_;
+};
+
+void add_backlog(Findings& findings, const store::Backlog& backlog) {
+  if (backlog.oldest_in_outbox > worrying_delay) {
+    findings.push_back(
+        {warning, "an event has waited " + duration_text(backlog.oldest_in_outbox) + " for Kafka",
+         "See that a service is running and can reach Kafka; its log says why not."});
+  }
+  if (backlog.most_overdue_hold > worrying_delay) {
+    findings.push_back(
+        {warning, "a hold should have expired " + duration_text(backlog.most_overdue_hold) + " ago",
+         "See that the reservation service is running."});
+  }
+  if (backlog.failed_refunds > 0) {
+    findings.push_back(
+        {warning, "failed refunds that are still owed: " + std::to_string(backlog.failed_refunds),
+         "List them with GET /v1/refunds?status=failed, then retry or resolve each."});
+  }
+}
+
+Finding check_ready(const client::Client& client, const std::string& url) {
+  const auto reply = client.send({.url = url + "/readyz"});
+  if (reply && reply->ok()) return {ok, url + " is ready"};
+  return {failed,
+          url + " is not ready: " +
+              (reply ? "status " + std::to_string(reply->status) : reply.error().message),
+          "Start it, or read its log."};
+}
+
+}  // namespace
+
+Findings check_settings(const base::Settings& settings) {
+  const auto credentials = auth::Config::from(settings);
+  http::ServerConfig::from(settings, "0.0.0.0:0");
+  http::Address::from(settings, "METRICS_LISTEN", "0.0.0.0:0");
+  service::engine_config(settings);
+  return {{ok, "API keys: " + std::to_string(credentials.api_keys.size()) +
+                   "; tokens: " + (credentials.tokens ? credentials.tokens->algorithm : "off")}};
+}
+
+Findings check_database(const base::Settings& settings) {
+  store::Database database{database_url(settings)};
+  const std::int64_t version = store::schema_version(database);
+  const std::string detail = "the schema is at version " + std::to_string(version);
+  if (version < store::required_schema_version()) {
+    return {{failed,
+             detail + ", and this build needs " + std::to_string(store::required_schema_version()),
+             "Run `holdfast migrate`."}};
+  }
+  Findings findings{{ok, detail}};
+  add_backlog(findings, store::measure_backlog(database));
+  return findings;
+}
+
+Findings check_redis(const base::Settings& settings) {
+  RedisWarnings warnings;
+  if (const auto listed = open_locks(settings, &warnings).list({}, 1); !listed) {
+    throw std::runtime_error{listed.error().message};
+  }
+  Findings findings = warnings.take();
+  if (findings.empty()) findings.push_back({ok, "it takes locks, and will not evict them"});
+  return findings;
+}
+
+Findings check_kafka(const base::Settings& settings) {
+  const auto config = events::Config::from(settings);
+  const auto shape = events::describe_topic(config);
+  if (!shape) {
+    return {{warning, "there is no topic " + config.topic,
+             "A service creates it when it starts. If it may not, create the topic yourself."}};
+  }
+  const std::string detail = config.topic + " has " + std::to_string(shape->partitions) +
+                             " partitions, replication " + std::to_string(shape->replication);
+  if (shape->replication == 1 && settings.one_of("PAYMENT_MODE", {"live", "test"}) == "live") {
+    return {{warning, detail, "Losing one broker would lose events; give the topic 3 replicas."}};
+  }
+  return {{ok, detail}};
+}
+
+Findings check_providers(const base::Settings& settings) {
+  // Asking about a payment that never was, and is old enough only to be searched for, tries the
+  // key.
+  const providers::Order nobodys{.merchant_uid = {"hf" + base::random_token(26)},
+                                 .created_at = base::now() - std::chrono::days{2}};
+  Findings findings;
+  for (const auto& provider : providers::configured(settings)) {
+    const std::string name{name_of(provider->name())};
+    if (const auto answer = provider->observe(nobodys)) {
+      findings.push_back({ok, name + " accepts the key"});
+    } else {
+      findings.push_back({failed, name + ": " + answer.error().detail,
+                          "Compare its key with the provider's dashboard, and check its URL."});
+    }
+  }
+  if (findings.empty())
+    findings.push_back({skipped, "no keys are set, so only `manual` payments work"});
+  return findings;
+}
+
+Findings check_services(const base::Settings& settings) {
+  const client::Client client{{.timeout = 5s}};
+  Findings findings;
+  for (const char* name : {"RESERVATION_URLS", "PAYMENT_URLS"}) {
+    for (const std::string& url : settings.list(name)) findings.push_back(check_ready(client, url));
+  }
+  if (findings.empty()) {
+    findings.push_back(
+        {skipped, "HOLDFAST_RESERVATION_URLS and HOLDFAST_PAYMENT_URLS are not set"});
+  }
+  return findings;
+}
+
+}  // namespace holdfast::cli::doctor
