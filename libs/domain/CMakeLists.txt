@@ -1,1 +1,2 @@
 holdfast_library(domain)
+holdfast_test(domain LIBRARIES holdfast::domain)

@@ -29,7 +29,7 @@ Uuid Uuid::at(Instant time, std::uint64_t entropy) {
 std::optional<Uuid> Uuid::parse(std::string_view text) {
   if (text.size() != uuid_length) return std::nullopt;
   Uuid id;
-  const char* next = text.begin();
+  const char* next = text.data();
   for (std::size_t index = 0; std::uint8_t& byte : id.bytes) {
     if (dash_before(index++) && *next++ != '-') return std::nullopt;
     if (std::from_chars(next, next + 2, byte, 16).ptr != next + 2) return std::nullopt;

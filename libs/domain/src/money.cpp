@@ -6,56 +6,19 @@ namespace holdfast {
 namespace {
 
 // ISO 4217 codes by their number of decimals.
-constexpr auto codes_by_exponent =
-    std::to_array<std::string_view>({
-        "BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX UYI VND VUV XAF XOF XPF",
-        "",
-        "AED AFN ALL AMD ANG AOA ARS AUD AWG AZN BAM BBD BDT BGN BMD BND BOB BOV BRL BSD BTN BWP "
-        "BYN " "BZD CAD CDF CHE CHF CHW CNY COP COU CRC CUP CVE CZK DKK DOP DZD EGP ERN ETB EUR "
-               "FJD FKP GBP " "GEL GHS GIP GMD GTQ GYD HKD HNL HTG HUF IDR ILS INR IRR JMD KES KGS "
-                              "KHR KPW KYD KZT LAK LBP " "LKR LRD LSL MAD MDL MGA MKD MMK MNT MOP "
-                                                         "MRU MUR MVR MWK MXN MXV MYR MZN NAD NGN "
-                                                         "NIO NOK NPR " "NZD PAB PEN PGK PHP PKR "
-                                                                        "PLN QAR RON RSD RUB SAR "
-                                                                        "SBD SCR SDG SEK SGD SHP "
-                                                                        "SLE SOS SRD SSP STN " "SVC"
-                                                                                               " SY"
-                                                                                               "P "
-                                                                                               "SZL"
-                                                                                               " TH"
-                                                                                               "B "
-                                                                                               "TJS"
-                                                                                               " TM"
-                                                                                               "T "
-                                                                                               "TOP"
-                                                                                               " TR"
-                                                                                               "Y "
-                                                                                               "TTD"
-                                                                                               " TW"
-                                                                                               "D "
-                                                                                               "TZS"
-                                                                                               " UA"
-                                                                                               "H "
-                                                                                               "USD"
-                                                                                               " US"
-                                                                                               "N "
-                                                                                               "UYU"
-                                                                                               " UZ"
-                                                                                               "S "
-                                                                                               "VED"
-                                                                                               " VE"
-                                                                                               "S "
-                                                                                               "WST"
-                                                                                               " XC"
-                                                                                               "D "
-                                                                                               "XCG"
-                                                                                               " YE"
-                                                                                               "R "
-                                                                                               "ZAR"
-                                                                                               " " "ZMW ZWG",
-        "BHD IQD JOD KWD LYD OMR TND",
-        "CLF UYW",
-    });
+constexpr std::array<std::string_view, 5> codes_by_exponent{
+    "BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX UYI VND VUV XAF XOF XPF",
+    "",
+    "AED AFN ALL AMD ANG AOA ARS AUD AWG AZN BAM BBD BDT BGN BMD BND BOB BOV BRL BSD BTN BWP "
+    "BYN BZD CAD CDF CHE CHF CHW CNY COP COU CRC CUP CVE CZK DKK DOP DZD EGP ERN ETB EUR FJD "
+    "FKP GBP GEL GHS GIP GMD GTQ GYD HKD HNL HTG HUF IDR ILS INR IRR JMD KES KGS KHR KPW KYD "
+    "KZT LAK LBP LKR LRD LSL MAD MDL MGA MKD MMK MNT MOP MRU MUR MVR MWK MXN MXV MYR MZN NAD "
+    "NGN NIO NOK NPR NZD PAB PEN PGK PHP PKR PLN QAR RON RSD RUB SAR SBD SCR SDG SEK SGD SHP "
+    "SLE SOS SRD SSP STN SVC SYP SZL THB TJS TMT TOP TRY TTD TWD TZS UAH USD USN UYU UZS VED "
+    "VES WST XCD XCG YER ZAR ZMW ZWG",
+    "BHD IQD JOD KWD LYD OMR TND",
+    "CLF UYW",
+};
 
 std::optional<int> listed_exponent(std::string_view code) {
   for (int exponent = 0; const std::string_view codes : codes_by_exponent) {

@@ -38,6 +38,11 @@ Amount Payment::provider_balance() const {
   return left;
 }
 
+bool Payment::is_news(const ObservedRefund& report) const {
+  const auto* seen = find_in(observed_refunds, report.provider_id, &ObservedRefund::provider_id);
+  return seen == nullptr || seen->status < report.status;
+}
+
 const Refund* Payment::refund(const RefundId& id) const {
   return find_in(refunds, id, &Refund::id);
 }

@@ -107,9 +107,7 @@ void need_to_merge(Needs& needs, const MerchantUid& payment, const Observation& 
   } else if (found.is_open() && news.status != Observation::Status::pending) {
     need_coupon_of(needs, *reservation, found);
   }
-  const auto is_new = [&](const ObservedRefund& refund) {
-    return !std::ranges::contains(found.observed_refunds, refund);
-  };
+  const auto is_new = [&](const ObservedRefund& refund) { return found.is_news(refund); };
   if (reservation->is_live() && std::ranges::any_of(news.refunds, is_new)) {
     need_to_end(needs, *reservation);
   }
@@ -134,14 +132,20 @@ void receive(Draft& draft, const Money& money) {
 void merge(Draft& draft, const Observation& news) {
   Payment& payment = draft.payment();
   if (!payment.received) merge_unpaid(draft, payment, news);
-  if (!payment.received) return;
   // Ours first, so that another's refund never pays off one that has in fact gone through. And
   // failures before those, since they make room for what took their place.
   auto refunds = news.refunds;
   std::ranges::stable_sort(refunds, {}, [](const ObservedRefund& refund) {
     return std::pair(refund.status != RefundStatus::failed, !refund.reference);
   });
-  for (const ObservedRefund& refund : refunds) merge_refund(draft, payment, refund);
+  for (ObservedRefund& refund : refunds) {
+    // It has overtaken the news of the money, which may not mention it. Noted as pending, it is
+    // asked about once the money is recorded.
+    if (!payment.received && refund.status == RefundStatus::succeeded) {
+      refund.status = RefundStatus::pending;
+    }
+    merge_refund(draft, payment, refund);
+  }
 }
 
 }  // namespace holdfast

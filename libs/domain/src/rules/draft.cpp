@@ -58,9 +58,13 @@ Decision Draft::finish() {
   if (!decision_.events.empty()) ++after.version;
   for (Payment& each : after.payments) {
     const Payment* before = state_->reservations.find(after.id)->payment(each.uid);
-    if (!each.upkeep.claimed && (before == nullptr || *before != each)) {
-      each.upkeep.due_at = next_due(each, now_);
+    if (before != nullptr && *before == each) continue;
+    // A new refund does not wait out the pause that failed questions have earned.
+    const Chore chore = next_chore(each);
+    if (before != nullptr && chore != Chore::ask && chore != next_chore(*before)) {
+      each.upkeep.failures = 0;
     }
+    if (!each.upkeep.claimed) each.upkeep.due_at = next_due(each, now_);
   }
   return std::move(decision_);
 }

@@ -83,8 +83,12 @@ class Repayment {
     }
     refund.amount -= part;
     split_off_ += part;
-    // An idempotency key must not be sent again with another amount.
-    if (refund.attempt.sends > 0 && !refund.attempt.provider_id) refund.start_new_attempt();
+    // An idempotency key must not be sent again with another amount, and an attempt that has just
+    // ended with too little will bring no more.
+    const Attempt& attempt = refund.attempt;
+    if (attempt.sends > 0 && attempt.provider_id.value_or(provider_id_) == provider_id_) {
+      refund.start_new_attempt();
+    }
   }
 
   // Records, as one refund, what is new and the parts that were split off others.
@@ -144,7 +148,9 @@ void money_came_again(Draft& draft, Payment& payment, const ObservedRefund& news
     const AccountName provider = accounts::of(payment.provider);
     draft.transfer(payment, provider, accounts::platform(), borne);
     draft.transfer(payment, provider, accounts::refunds_owed(), refund.amount);
-    if (refund.amount > 0) fail_refund(draft, refund, news.failure);
+    fail_refund(draft, refund, news.failure);
+    // Nothing is left to retry or resolve, and a provider may read an amount of 0 as "all".
+    if (refund.amount == 0) refund.status = RefundStatus::succeeded;
   }
   update_status(payment);
 }
@@ -176,16 +182,15 @@ void fail_refund(Draft& draft, Refund& refund, std::optional<std::string> failur
 }
 
 void merge_refund(Draft& draft, Payment& payment, const ObservedRefund& news) {
+  if (!payment.is_news(news)) return;
   ObservedRefund* seen =
       find_in(payment.observed_refunds, news.provider_id, &ObservedRefund::provider_id);
-  if (seen != nullptr && news.status <= seen->status) return;
   const bool had_succeeded = seen != nullptr && seen->status == RefundStatus::succeeded;
   if (seen == nullptr) seen = &payment.observed_refunds.emplace_back();
   *seen = news;
 
-  Refund* ours = find_in(payment.refunds, true, [&](const Refund& refund) {
-    return news.reference && refund.is_named_by(*news.reference);
-  });
+  Refund* ours = find_in(payment.refunds, true,
+                         [&](const Refund& refund) { return refund.is_reported_as(news); });
   if (news.status == RefundStatus::succeeded) {
     money_went_back(draft, payment, news, ours);
   } else if (had_succeeded) {

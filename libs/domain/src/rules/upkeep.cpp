@@ -13,8 +13,7 @@ constexpr std::chrono::days give_up_after{30};
 std::chrono::seconds retry_delay(std::int64_t failures) {
   if (failures == 0) return 0s;
   if (failures > 35) return 5min;
-  return std::min(
-      30s, std::chrono::seconds{std::int64_t{1} << (failures - 1)});  // NOLINT(*-signed-bitwise)
+  return std::min(30s, std::chrono::seconds{1ULL << static_cast<unsigned>(failures - 1)});
 }
 
 // The longer it has been quiet, the less often we ask: about 45 times in 30 days.
@@ -33,6 +32,18 @@ Chore next_chore(const Payment& payment) {
   return Chore::ask;
 }
 
+bool may_have_been_sent(const Refund& refund) {
+  return refund.attempt.sends > 1 || refund.attempt.number > 1;
+}
+
+bool leaves_refund_to_send(const Payment& payment, const Observation& truth) {
+  const Refund& refund = *payment.next_refund();
+  return std::ranges::none_of(truth.refunds, [&](const ObservedRefund& each) {
+    return payment.is_news(each) || each.reference == refund.reference() ||
+           (refund.is_reported_as(each) && each.status == RefundStatus::pending);
+  });
+}
+
 std::optional<Instant> next_due(const Payment& payment, Instant now) {
   if (payment.provider == ProviderName::manual) return std::nullopt;
   const Instant retry_at = now + retry_delay(payment.upkeep.failures);
@@ -47,13 +58,15 @@ std::optional<Instant> next_due(const Payment& payment, Instant now) {
   if (payment.received) {
     const bool awaits_anothers_refund = std::ranges::contains(
         payment.observed_refunds, RefundStatus::pending, &ObservedRefund::status);
-    if (!awaits_anothers_refund) return std::nullopt;
+    // A refund that was sent with no answer may have gone through, even if another's has since
+    // paid it off. So the last call is always one with a known outcome.
+    if (!awaits_anothers_refund && payment.upkeep.failures == 0) return std::nullopt;
     return unless_retrying(next_ask(*payment.paid_at, now, 15s));
   }
+  if (next_chore(payment) == Chore::close && payment.upkeep.failures == 0) return now;
   if (payment.voiding == Voiding::done || now - payment.created_at > give_up_after) {
     return std::nullopt;
   }
-  if (next_chore(payment) == Chore::close) return retry_at;
   return unless_retrying(next_ask(payment.created_at, now, 15s));
 }
 

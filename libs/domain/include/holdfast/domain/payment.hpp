@@ -48,6 +48,9 @@ struct Refund {
   // How the provider's records name the current attempt.
   [[nodiscard]] std::string reference() const;
   [[nodiscard]] bool is_named_by(std::string_view reference_of_any_attempt) const;
+  [[nodiscard]] bool is_reported_as(const ObservedRefund& observed) const {
+    return observed.reference && is_named_by(*observed.reference);
+  }
   void start_new_attempt() { attempt = {.number = attempt.number + 1}; }
   bool operator==(const Refund&) const = default;
 };
@@ -116,6 +119,8 @@ struct Payment {
   [[nodiscard]] Amount refundable() const;
   // What the provider still has, by its own reports.
   [[nodiscard]] Amount provider_balance() const;
+  // Whether the provider's report goes beyond what has been seen of that refund.
+  [[nodiscard]] bool is_news(const ObservedRefund& report) const;
   [[nodiscard]] const Refund* refund(const RefundId& id) const;
   [[nodiscard]] Refund* refund(const RefundId& id);
   // Refunds go to the provider one at a time, and one that is under way goes first.

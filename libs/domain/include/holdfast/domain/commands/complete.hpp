@@ -38,7 +38,8 @@ struct Complete {
     }
 
     if (reservation.is_metered()) {
-      reservation.amount = amount.value_or(stop_meter(reservation, now));
+      const Amount computed = stop_meter(reservation, now);
+      reservation.amount = amount.value_or(computed);
       if (reservation.amount > max_amount) {
         return invalid("amount", "is required: the computed one is above the limit");
       }

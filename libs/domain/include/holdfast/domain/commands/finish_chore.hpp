@@ -33,15 +33,22 @@ struct FinishChore {
     if (!payment.upkeep.claimed || payment.upkeep.due_at != claimed_until) return draft->finish();
 
     payment.upkeep.claimed = false;
-    payment.upkeep.failures = outcome_unknown ? payment.upkeep.failures + 1 : 0;
     if (chore == Chore::close && !outcome_unknown && payment.voiding == Voiding::untried) {
       payment.voiding = Voiding::impossible;
     }
     if (refused) take_refusal(*draft, payment);
+    const bool in_vain = outcome_unknown || has_unanswered_send(payment);
+    payment.upkeep.failures = in_vain ? payment.upkeep.failures + 1 : 0;
     return draft->finish();
   }
 
  private:
+  // An answer that does not mention the refund must not have it sent again without a pause.
+  static bool has_unanswered_send(const Payment& payment) {
+    const Refund* refund = payment.next_refund();
+    return refund != nullptr && refund->attempt.sends > 0 && !refund->attempt.provider_id;
+  }
+
   void take_refusal(Draft& draft, Payment& payment) const {
     for (Refund& refund : payment.refunds) {
       // If the provider has it after all, what it refused was only a resend.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "holdfast/domain/needs.hpp"
@@ -22,6 +23,9 @@ struct MendRefund {
     if (refund == nullptr) return not_found("refund", id.text);
     Payment& payment = draft->payment();
 
+    if (refund->status == RefundStatus::failed && is_under_way(payment, *refund)) {
+      return refuse(Code::wrong_state, "the provider is still working on this refund");
+    }
     const bool awaits_a_hand =
         payment.provider == ProviderName::manual && refund->status == RefundStatus::pending;
     if (way == Way::resolve && (refund->status == RefundStatus::failed || awaits_a_hand)) {
@@ -37,6 +41,14 @@ struct MendRefund {
                     "the refund is " + std::string(name_of(refund->status)) + ", not failed");
     }
     return draft->finish();
+  }
+
+ private:
+  // Paying it in another way as well could pay it twice.
+  static bool is_under_way(const Payment& payment, const Refund& refund) {
+    return std::ranges::any_of(payment.observed_refunds, [&](const ObservedRefund& each) {
+      return each.status == RefundStatus::pending && refund.is_reported_as(each);
+    });
   }
 };
 

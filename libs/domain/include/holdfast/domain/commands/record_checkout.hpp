@@ -23,8 +23,12 @@ struct RecordCheckout {
     if (!payment->checkout) payment->checkout = checkout;
     if (!payment->provider_payment_id && provider_payment_id) {
       payment->provider_payment_id = provider_payment_id;
-      // It may have been cancelled while the provider was still opening it.
-      if (payment->voiding == Voiding::impossible) payment->voiding = Voiding::untried;
+      // It was cancelled while the provider was still opening it. A try at voiding it, over or
+      // under way, had no id to go by.
+      if (payment->status == PaymentStatus::cancelled && payment->voiding != Voiding::done) {
+        payment->voiding = Voiding::untried;
+        payment->upkeep = {};
+      }
     }
     return draft->finish();
   }

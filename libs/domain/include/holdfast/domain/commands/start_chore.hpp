@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "holdfast/domain/needs.hpp"
 #include "holdfast/domain/rules/draft.hpp"
 #include "holdfast/domain/rules/upkeep.hpp"
@@ -8,7 +10,10 @@ namespace holdfast {
 
 // Commits the intent to make a payment's next call to its provider, and keeps other workers off it.
 struct StartChore {
+  // Short, so that the work of a worker that died is soon taken over.
   static constexpr std::chrono::seconds claim{10};
+  // Longer than a call can take, or a slow provider would see every call overtaken by the next.
+  static constexpr std::chrono::seconds claim_on_takeover{30};
 
   MerchantUid uid;
   // How long a refund that was sent may still be under way at this provider.
@@ -23,13 +28,14 @@ struct StartChore {
     if (!payment.upkeep.due_at || payment.upkeep.due_at > now) {
       return refuse(Code::wrong_state, "nothing is due");
     }
-    payment.upkeep.claimed = true;
-    payment.upkeep.due_at = now + claim;
+    auto length = payment.upkeep.claimed ? claim_on_takeover : claim;
     if (next_chore(payment) == Chore::send_refund) {
       Attempt& attempt = payment.refund(payment.next_refund()->id)->attempt;
       if (attempt.sends++ == 0) attempt.balance_before = payment.provider_balance();
-      payment.upkeep.due_at = now + std::max(claim, resend_after);
+      length = std::max(length, resend_after);
     }
+    payment.upkeep.claimed = true;
+    payment.upkeep.due_at = now + length;
     return draft->finish();
   }
 };

@@ -1,0 +1,205 @@
+#include "database.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <stdexcept>
+
+namespace holdfast::testing {
+namespace {
+
+template <typename RowKey, typename Value>
+std::optional<Value> row_of(const std::map<RowKey, Value>& rows, const RowKey& key) {
+  const auto found = rows.find(key);
+  return found == rows.end() ? std::nullopt : std::optional(found->second);
+}
+
+template <typename RowKey, typename Value>
+void load_rows(const std::map<RowKey, Value>& rows, const std::set<RowKey>& keys,
+               Table<RowKey, Value>& table) {
+  for (const RowKey& key : keys) table.load(key, row_of(rows, key));
+}
+
+template <typename RowKey, typename Value, typename KeyOf>
+void save_rows(const Table<RowKey, Value>& table, std::map<RowKey, Value>& rows, KeyOf key_of) {
+  for (const auto& row : table.changes()) {
+    const RowKey key = std::invoke(key_of, *row.value);
+    require(row.stored == row_of(rows, key), "a changed row remembers what is stored");
+    rows.insert_or_assign(key, *row.value);
+  }
+}
+
+Timeline timeline_of(const Rows& rows, const ResourceId& resource) {
+  return Timeline(row_of(rows.occupancy, resource).value_or(Timeline::Steps{}));
+}
+
+Holdings holdings_of(const Rows& rows, const CustomerAtResource& key, const Period& period) {
+  Holdings holdings{.known = period};
+  for (const auto& [id, reservation] : rows.reservations) {
+    if (reservation.customer != key.second) continue;
+    for (const Item& item : reservation.items) {
+      if (item.resource == key.first && item.held && item.held->starts_at < period.ends_at &&
+          period.starts_at < item.held->ends_at) {
+        holdings.timeline.add(*item.held, item.quantity);
+      }
+    }
+  }
+  return holdings;
+}
+
+void load_derived(const Rows& rows, const Reads& reads, Instant now, WorkingSet& state) {
+  for (const MerchantUid& uid : reads.payment_owners) {
+    const Reservation* owner = rows.reservation_of(uid);
+    state.payment_owners.load(uid, owner == nullptr ? std::nullopt : std::optional(owner->id));
+  }
+  for (const auto& [resource, period] : reads.occupancy) {
+    Occupancy& occupancy = state.occupancy[resource];
+    const Timeline part = timeline_of(rows, resource).slice(period);
+    for (const auto& [at, taken] : part.steps()) occupancy.timeline.load(at, taken);
+    occupancy.learn(period);
+  }
+  for (const auto& [key, period] : reads.holdings) {
+    state.holdings.insert_or_assign(key, holdings_of(rows, key, period));
+  }
+  for (const ResourceId& resource : reads.peaks) {
+    state.stored_peaks[resource] =
+        timeline_of(rows, resource).peak({.starts_at = now, .ends_at = Instant::max()});
+  }
+  for (const BalanceKey& key : reads.balances) {
+    state.balances[key] = row_of(rows.balances, key).value_or(0);
+  }
+}
+
+void load_reads(const Rows& rows, const Reads& reads, Instant now, WorkingSet& state) {
+  for (const ReservationId& id : reads.reservations) {
+    if (auto found = row_of(rows.reservations, id)) {
+      state.load(std::move(*found));
+    } else {
+      state.reservations.load(id, std::nullopt);
+    }
+  }
+  load_rows(rows.resources, reads.resources, state.resources);
+  load_rows(rows.coupons, reads.coupons, state.coupons);
+  load_rows(rows.accounts, reads.accounts, state.accounts);
+  load_rows(rows.claims, reads.claims, state.claims);
+  load_rows(rows.likes, reads.likes, state.likes);
+  load_rows(rows.payouts, reads.payouts, state.payouts);
+  load_derived(rows, reads, now, state);
+}
+
+void check_guarded(const Decision& decision, const WorkingSet& state,
+                   const std::vector<Key>& keys) {
+  const auto guarded = [&](KeyKind kind, const std::string& id) {
+    return std::ranges::contains(keys, Key{.kind = kind, .id = id});
+  };
+  const bool is_new = decision.reservation && !state.reservations.knows(decision.reservation->id);
+  require(is_new || std::ranges::contains(keys, decision.subject()), "a subject is locked");
+  for (const UnitMove& move : decision.moves) {
+    require(guarded(KeyKind::resource, move.resource.text), "units move under the resource's key");
+  }
+  for (const Claim& claim : decision.claims) {
+    require(guarded(KeyKind::coupon, claim.coupon.text), "a claim changes under the coupon's key");
+  }
+  require(!decision.like || guarded(KeyKind::resource, decision.like->resource.text),
+          "a like changes under the resource's key");
+  require(!decision.payout || guarded(KeyKind::account, decision.payout->account.text),
+          "a payout is made under the account's key");
+}
+
+}  // namespace
+
+void require(bool holds, const char* promise) {
+  if (!holds) throw std::logic_error(std::string("broken: ") + promise);
+}
+
+const Reservation* Rows::reservation_of(const MerchantUid& payment) const {
+  for (const auto& [id, reservation] : reservations) {
+    if (reservation.payment(payment) != nullptr) return &reservation;
+  }
+  return nullptr;
+}
+
+std::vector<Database::Decided> Database::run_batch(std::span<const AnyCommand> batch, Instant now) {
+  std::vector<Decided> decided;
+  std::vector<std::size_t> waiting(batch.size());
+  std::ranges::iota(waiting, 0);
+  while (!waiting.empty()) {
+    WorkingSet state = load(batch, waiting, now);
+    for (const std::size_t index : std::exchange(waiting, {})) {
+      Reads missing;
+      Needs needs(state, missing);
+      batch[index].needs(needs);
+      if (!needs.met()) {
+        waiting.push_back(index);
+        continue;
+      }
+      Outcome outcome = batch[index].decide(state, now);
+      if (outcome) {
+        check_guarded(*outcome, state, needs.keys());
+        record_events(*outcome);
+        state.apply(*outcome);
+      }
+      decided.push_back({.index = index, .outcome = std::move(outcome)});
+    }
+    save(state);
+  }
+  return decided;
+}
+
+Outcome Database::run(const AnyCommand& command, Instant now) {
+  return std::move(run_batch({&command, 1}, now).front().outcome);
+}
+
+std::vector<Key> Database::keys_of(const AnyCommand& command, Instant now) const {
+  const WorkingSet state = load({&command, 1}, std::array<std::size_t, 1>{0}, now);
+  Reads missing;
+  Needs needs(state, missing);
+  command.needs(needs);
+  return needs.keys();
+}
+
+WorkingSet Database::load(std::span<const AnyCommand> batch, std::span<const std::size_t> chosen,
+                          Instant now) const {
+  WorkingSet state;
+  for (int round = 0;; ++round) {
+    Reads missing;
+    for (const std::size_t index : chosen) {
+      Needs needs(state, missing);
+      batch[index].needs(needs);
+    }
+    if (missing.empty()) return state;
+    require(round < 4, "needs are met in four rounds of loading");
+    load_reads(rows_, missing, now, state);
+  }
+}
+
+void Database::record_events(const Decision& decision) {
+  std::vector<Event>& history = events_[decision.subject().subject()];
+  for (const Event& event : decision.events) {
+    history.push_back(event);
+    require(event.sequence == std::ssize(history), "a subject's events count 1, 2, 3");
+  }
+}
+
+void Database::save(const WorkingSet& state) {
+  save_rows(state.reservations, rows_.reservations, &Reservation::id);
+  save_rows(state.resources, rows_.resources, &Resource::id);
+  save_rows(state.coupons, rows_.coupons, &Coupon::id);
+  save_rows(state.accounts, rows_.accounts, &Account::name);
+  save_rows(state.payouts, rows_.payouts, &Payout::reference);
+  save_rows(state.claims, rows_.claims,
+            [](const Claim& claim) { return ClaimKey{claim.coupon, claim.customer}; });
+  save_rows(state.likes, rows_.likes,
+            [](const Like& like) { return CustomerAtResource{like.resource, like.customer}; });
+  for (const auto& [resource, occupancy] : state.occupancy) {
+    if (!occupancy.stored) continue;
+    Timeline::Steps& steps = rows_.occupancy[resource];
+    for (const auto& [at, taken] : occupancy.stored->steps()) steps.erase(at);
+    for (const auto& [at, taken] : occupancy.timeline.steps()) steps[at] = taken;
+  }
+  for (const Entry& entry : state.new_entries) {
+    rows_.balances[{entry.account, entry.money.currency}] += entry.money.amount;
+    entries_.push_back(entry);
+  }
+}
+
+}  // namespace holdfast::testing

@@ -1,0 +1,303 @@
+#include <algorithm>
+#include <set>
+
+#include "holdfast/domain/commands/cancel.hpp"
+#include "holdfast/domain/commands/claim_coupon.hpp"
+#include "holdfast/domain/commands/complete.hpp"
+#include "holdfast/domain/commands/create_coupon.hpp"
+#include "holdfast/domain/commands/create_resource.hpp"
+#include "holdfast/domain/commands/expire.hpp"
+#include "holdfast/domain/commands/extend.hpp"
+#include "holdfast/domain/commands/fail_payment.hpp"
+#include "holdfast/domain/commands/mend_refund.hpp"
+#include "holdfast/domain/commands/open_payment.hpp"
+#include "holdfast/domain/commands/record_checkout.hpp"
+#include "holdfast/domain/commands/record_payout.hpp"
+#include "holdfast/domain/commands/request_refund.hpp"
+#include "holdfast/domain/commands/reschedule.hpp"
+#include "holdfast/domain/commands/reserve.hpp"
+#include "holdfast/domain/commands/set_like.hpp"
+#include "holdfast/domain/commands/start_chore.hpp"
+#include "holdfast/domain/commands/update_resource.hpp"
+
+#include "promises.hpp"
+#include "shop.hpp"
+#include "simulated_provider.hpp"
+
+namespace holdfast::testing {
+namespace {
+
+constexpr std::array kinds{ResourceKind::stock, ResourceKind::stock, ResourceKind::timed,
+                           ResourceKind::timed, ResourceKind::metered};
+
+// One seeded run of random commands, in random batches.
+class Simulation {
+ public:
+  Simulation(std::uint64_t seed, std::set<EventType>& seen) : dice_(seed), seen_(&seen) {
+    policy_ = {.hold = 10min,
+               .takes_capacity = static_cast<TakesCapacity>(dice_.between(0, 1)),
+               .deposit = {dice_.percent(40) ? 2000 : 0},
+               .fee = {dice_.between(0, 3333)},
+               .cancel_penalties = {{.within = 2h, .rate = {10'000}}, {.rate = {1500}}}};
+    for (std::size_t index = 0; index < kinds.size(); ++index) add_resource(index);
+    for (const std::int64_t rate : {1000, 10'000}) {
+      add(CreateCoupon{{.id = {std::to_string(rate)}, .stock = 2, .discount_rate = Bps{rate}}});
+    }
+  }
+
+  void step() {
+    for (auto count = dice_.between(1, 8); count > 0; --count) add_anything();
+    commit();
+    now_ += std::chrono::seconds{dice_.percent(4) ? dice_.between(0, 4000) : dice_.between(0, 20)};
+  }
+
+  // Faults end, webhooks arrive, and an admin sees to the refunds that failed.
+  void settle_down() {
+    provider_.calm_down();
+    while (const auto news = provider_.deliver()) add(*news);
+    commit();
+    for (int round = 0; round < 30; ++round) {
+      now_ += 24h;
+      std::vector<MerchantUid> due;
+      for (const Payment* payment : payments()) {
+        mend_refunds(*payment);
+        // One that stays unpaid would be asked about for a month. Twice is enough here.
+        if (payment->upkeep.due_at && (payment->received || round < 2)) due.push_back(payment->uid);
+      }
+      if (due.empty() && batch_.empty() && calls_.empty()) return;
+      commit();
+      for (const MerchantUid& uid : due) start_chore(uid);
+      while (!calls_.empty()) add_outcome_of_call();
+      commit();
+    }
+    require(false, "the books come to rest");
+  }
+
+  void compare_books() const {
+    for (const auto& [uid, record] : provider_.records()) {
+      const Payment& payment = *rows().reservation_of(uid)->payment(uid);
+      Amount by_hand = 0;
+      for (const Refund& refund : payment.refunds) {
+        require(refund.status == RefundStatus::succeeded, "every refund ends");
+        if (refund.by_hand) by_hand += refund.amount;
+      }
+      require(payment.received == record.truth.received, "we received what the provider took");
+      require(payment.refunded() - by_hand == record.total(RefundStatus::succeeded),
+              "we refunded what the provider gave back");
+      require(payment.excess == 0 || record.disputed || by_hand > 0, "no excess is our own doing");
+    }
+  }
+
+ private:
+  [[nodiscard]] const Rows& rows() const { return database_.rows(); }
+  void add(AnyCommand command) { batch_.push_back(std::move(command)); }
+
+  void commit() {
+    const auto batch = std::exchange(batch_, {});
+    for (const auto& [index, outcome] : database_.run_batch(batch, now_)) {
+      // Lowering a capacity goes by the stored peak, which misses what its own batch has freed.
+      if (answer(outcome) == "capacity_in_use") continue;
+      require(answer(one_by_one_.run(batch[index], now_)) == answer(outcome),
+              "a command gets the same answer in a batch as alone");
+      if (outcome) follow_up(*outcome);
+    }
+    require(one_by_one_.rows() == rows(), "a batch leaves the rows that its commands would alone");
+    check_promises(database_, now_);
+  }
+
+  void follow_up(const Decision& decision) {
+    for (const Event& event : decision.events) {
+      seen_->insert(event.type);
+      if (event.type == EventType::payment_created) provider_.open(decision.payment());
+    }
+  }
+
+  [[nodiscard]] std::vector<const Payment*> payments() const {
+    std::vector<const Payment*> all;
+    for (const auto& [id, reservation] : rows().reservations) {
+      for (const Payment& payment : reservation.payments) all.push_back(&payment);
+    }
+    return all;
+  }
+
+  // The provider is called between two commits. The outcome is heard of later, or never.
+  void start_chore(const MerchantUid& uid) {
+    const StartChore start{.uid = uid, .resend_after = 20s};
+    const Outcome started = database_.run(start, now_);
+    one_by_one_.run(start, now_);
+    if (started) calls_.push_back(provider_.call(started->payment()));
+  }
+
+  void add_outcome_of_call() {
+    const auto call = dice_.one_of(calls_);
+    add(*call);
+    calls_.erase(call);
+  }
+
+  void mend_refunds(const Payment& payment) {
+    const bool manual = payment.provider == ProviderName::manual;
+    for (const Refund& refund : payment.refunds) {
+      if (refund.status == RefundStatus::failed || (manual && !refund.by_hand)) {
+        // Another try cannot get back what the provider no longer has.
+        const bool by_hand = manual || refund.amount > payment.provider_balance();
+        add(MendRefund{.id = refund.id,
+                       .way = by_hand ? MendRefund::Way::resolve : MendRefund::Way::retry});
+      }
+    }
+  }
+
+  CustomerId customer() { return {std::string(1, static_cast<char>('a' + dice_.between(0, 2)))}; }
+  ResourceId resource() { return {std::to_string(dice_.between(0, kinds.size() - 1))}; }
+  CouponId coupon() { return {dice_.percent(70) ? "1000" : "10000"}; }
+
+  void add_resource(std::size_t index) {
+    const ResourceKind kind = kinds.at(index);
+    ResourceSettings settings{
+        .capacity = dice_.between(1, kind == ResourceKind::stock ? 8 : 3),
+        .price = {.base = dice_.between(0, 5) * 997, .unit = kind == ResourceKind::stock ? 0 : 301},
+        .policy = policy_};
+    if (policy_.deposit.value > 0 || policy_.fee.value % 2 == 0) settings.host = HostId{"mina"};
+    if (kind == ResourceKind::metered) settings.policy.deposit = {};
+    if (index % 2 == 1) settings.max_per_customer = 2;
+    add(CreateResource{.id = {std::to_string(index)},
+                       .kind = kind,
+                       .currency = won(0).currency,
+                       .settings = settings});
+  }
+
+  std::vector<ItemRequest> items() {
+    std::vector<ItemRequest> all;
+    while (all.empty() || dice_.percent(25)) {
+      ItemRequest item{.resource = resource(), .quantity = dice_.percent(80) ? 1 : 2};
+      if (kinds.at(std::stoul(item.resource.text)) == ResourceKind::timed) {
+        item.starts_at = std::chrono::floor<std::chrono::hours>(now_) + dice_.between(-1, 12) * 1h;
+        item.ends_at = *item.starts_at + dice_.between(1, 4) * 1h;
+      }
+      all.push_back(item);
+    }
+    return all;
+  }
+
+  void add_anything() {
+    const auto roll = dice_.between(1, 100);
+    if (roll <= 9) {
+      add_catalogue_command();
+    } else if (roll <= 18 || rows().reservations.empty()) {
+      add(Reserve{.customer = customer(),
+                  .items = items(),
+                  .self_service = dice_.percent(10),
+                  .entropy = ++serial_});
+    } else if (roll <= 44) {
+      add_reservation_command();
+    } else if (roll <= 60) {
+      provider_.let_something_happen();
+    } else if (roll <= 74) {
+      if (const auto news = provider_.deliver()) add(*news);
+    } else if (roll <= 82 && !calls_.empty()) {
+      if (dice_.percent(10)) return calls_.pop_back();
+      add_outcome_of_call();
+    } else if (const auto all = payments(); !all.empty()) {
+      add_payment_command(**dice_.one_of(all));
+    }
+  }
+
+  void add_catalogue_command() {
+    const Units capacity = dice_.between(0, 6);
+    switch (dice_.between(0, 4)) {
+      case 0:
+        return add(UpdateResource{
+            .id = resource(),
+            .patch = [capacity](ResourceSettings& settings) { settings.capacity = capacity; }});
+      case 1:
+        return add(
+            SetLike{{.resource = resource(), .customer = customer(), .liked = dice_.percent(60)}});
+      case 2:
+        return add(RecordPayout{.account = {dice_.percent(50) ? "platform" : "host:mina"},
+                                .money = won(dice_.between(1, 500)),
+                                .reference = std::to_string(dice_.between(1, 5))});
+      default: return add(ClaimCoupon{.id = coupon(), .customer = customer()});
+    }
+  }
+
+  void add_reservation_command() {
+    const auto& all = rows().reservations;
+    const Reservation& chosen = (dice_.percent(50) ? *all.rbegin() : *dice_.one_of(all)).second;
+    const ReservationId id = chosen.id;
+    switch (dice_.between(0, 12)) {
+      case 0:
+        return add(
+            Cancel{.id = id, .cancellation = {.by = static_cast<Party>(dice_.between(0, 2))}});
+      case 1:
+      case 2: return add(Complete{.id = id});
+      case 3:
+      case 4: return add(Expire{id});
+      case 5: return add(Extend{.id = id, .hold = dice_.between(1, 100) * 1s});
+      case 6: return add(Reschedule{.id = id, .items = items()});
+      default: break;
+    }
+    OpenPayment open{.id = id,
+                     .new_uid = {"hf" + std::to_string(100'000 + ++serial_)},
+                     .provider = static_cast<ProviderName>(dice_.between(0, 3))};
+    if (chosen.deposit > 0 && dice_.percent(45)) {
+      open.purpose = Purpose::deposit;
+    } else if (dice_.percent(35)) {
+      open.coupon = coupon();
+    }
+    add(open);
+  }
+
+  void add_payment_command(const Payment& payment) {
+    const MerchantUid uid = payment.uid;
+    switch (dice_.between(0, 9)) {
+      case 0: return add(FailPayment{.uid = uid});
+      case 1:
+        return add(RequestRefund{
+            .uid = uid,
+            .amount = dice_.percent(70) ? std::optional(dice_.between(1, 1500)) : std::nullopt});
+      case 2:
+        if (payment.provider == ProviderName::manual) {
+          return add(RecordNews{.uid = uid, .news = paid(payment.due)});
+        }
+        return add(RecordCheckout{
+            .id = rows().reservation_of(uid)->id, .uid = uid, .provider_payment_id = "pi"});
+      case 3:
+      case 4:
+        if (payment.refunds.empty()) return;
+        return add(MendRefund{.id = dice_.one_of(payment.refunds)->id,
+                              .way = static_cast<MendRefund::Way>(dice_.between(0, 1))});
+      default: return start_chore(uid);
+    }
+  }
+
+  Dice dice_;
+  std::set<EventType>* seen_;
+  SimulatedProvider provider_{dice_};
+  Database database_;
+  Database one_by_one_;
+  Policy policy_;
+  Instant now_ = opening;
+  std::uint64_t serial_ = 0;
+  std::vector<AnyCommand> batch_;
+  std::vector<FinishChore> calls_;
+};
+
+// --gtest_repeat=N --gtest_shuffle tries other seeds; a failure names the seed of its run.
+TEST(RandomHistories, KeepEveryPromiseAndEndWithTheProvidersBooks) {
+  constexpr std::uint64_t runs = 100;
+  const std::uint64_t first =
+      GTEST_FLAG_GET(shuffle) ? runs * ::testing::UnitTest::GetInstance()->random_seed() : 0;
+  std::set<EventType> seen;
+  for (std::uint64_t seed = first; seed < first + runs; ++seed) {
+    ASSERT_NO_THROW({
+      Simulation simulation(seed, seen);
+      for (int step = 0; step < 100; ++step) simulation.step();
+      simulation.settle_down();
+      simulation.compare_books();
+    }) << "seed "
+       << seed;
+  }
+  EXPECT_EQ(seen.size(), names(EventType{}).size()) << "the runs must reach every kind of event";
+}
+
+}  // namespace
+}  // namespace holdfast::testing

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <map>
+#include <random>
+#include <vector>
+
+#include "holdfast/domain/commands/finish_chore.hpp"
+#include "holdfast/domain/commands/record_news.hpp"
+
+namespace holdfast::testing {
+
+// Unlike the standard distributions, it gives the same run for a seed with every library.
+class Dice {
+ public:
+  explicit Dice(std::uint64_t seed) : engine_(seed) {}
+
+  std::int64_t between(std::int64_t low, std::int64_t high) {
+    return low + static_cast<std::int64_t>(engine_() % static_cast<std::uint64_t>(high - low + 1));
+  }
+  bool percent(std::int64_t chance) { return between(1, 100) <= chance; }
+  template <typename Range>
+  auto one_of(Range& range) {
+    return std::next(std::begin(range), between(0, std::ssize(range) - 1));
+  }
+
+ private:
+  std::mt19937_64 engine_;
+};
+
+// The providers' own books, the people who act on them, and the webhooks that are on their way.
+class SimulatedProvider {
+ public:
+  struct Record {
+    ProviderName provider = ProviderName::stripe;
+    Money due;
+    Observation truth;
+    bool disputed = false;
+
+    [[nodiscard]] Amount total(RefundStatus status) const;
+    [[nodiscard]] Amount balance() const;
+  };
+
+  explicit SimulatedProvider(Dice& dice) : dice_(&dice) {}
+
+  void open(const Payment& payment);
+  // A customer pays or is declined; or the dashboard refunds; or a dispute is lost; or a refund
+  // ends.
+  void let_something_happen();
+  // Any webhook that is on its way. It may come again.
+  std::optional<RecordNews> deliver();
+  // Makes the call that StartChore has announced, as the payment service does.
+  FinishChore call(const Payment& payment);
+
+  // Ends the pending refunds. From now on every call works, and each webhook comes once more.
+  void calm_down();
+  [[nodiscard]] const std::map<MerchantUid, Record>& records() const { return records_; }
+
+ private:
+  bool fault(std::int64_t chance) { return !calm_ && dice_->percent(chance); }
+  void check_out(const MerchantUid& uid, Record& record);
+  void add_refund(const MerchantUid& uid, Record& record, ObservedRefund refund);
+  void announce(const MerchantUid& uid, const Record& record, const ObservedRefund& refund);
+  std::optional<FinishChore::RefusedRefund> take_refund(const Payment& payment, Record& record);
+
+  Dice* dice_;
+  bool calm_ = false;
+  std::map<MerchantUid, Record> records_;
+  std::vector<RecordNews> mail_;
+};
+
+}  // namespace holdfast::testing
