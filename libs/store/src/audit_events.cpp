@@ -1,0 +1,79 @@
+#include <array>
+
+#include "audit_checks.hpp"
+
+namespace holdfast::store {
+namespace {
+
+constexpr auto gapless = R"sql(
+  SELECT format('subject %s should have %s events, but has %s%s', to_json(subject),
+                coalesce(last_event, 0), coalesce(stored, 0),
+                ', numbered ' || first || ' to ' || last)
+    FROM (SELECT id::text COLLATE "C", last_event FROM reservations
+           UNION ALL SELECT 'resource:' || id, last_event FROM resources
+           UNION ALL SELECT 'coupon:' || id, last_event FROM coupons
+           UNION ALL SELECT 'account:' || name, last_event FROM accounts)
+      AS subjects (subject, last_event)
+    FULL JOIN (SELECT subject, count(*) AS stored, min(sequence) AS first, max(sequence) AS last
+                 FROM events GROUP BY subject) AS history USING (subject)
+   WHERE coalesce(stored, 0) <> coalesce(last_event, 0) OR first <> 1 OR last <> stored)sql";
+
+// Each row calls for events of some types: `fewest` of them, and `most` unless that is null. A
+// payment or refund may have passed through states that its row no longer shows.
+constexpr auto complete = R"sql(
+  WITH called_for (subject, type, fewest, most) AS (
+    SELECT id::text COLLATE "C",
+           unnest(ARRAY['reservation.created', 'reservation.confirmed', 'reservation.completed',
+                        'reservation.cancelled', 'reservation.expired']),
+           unnest(ARRAY[true, status IN ('confirmed', 'completed'), status = 'completed',
+                        status = 'cancelled', status = 'expired'])::int,
+           unnest(ARRAY[true, status NOT IN ('pending', 'expired'), status = 'completed',
+                        status = 'cancelled', status <> 'pending'])::int
+      FROM reservations
+     UNION ALL
+    SELECT reservation_id::text,
+           unnest(ARRAY['payment.created', 'payment.paid', 'payment.failed', 'payment.cancelled']),
+           unnest(ARRAY[true, received IS NOT NULL, status = 'failed', status = 'cancelled'])::int,
+           unnest(ARRAY[true, received IS NOT NULL, status NOT IN ('pending', 'cancelled'),
+                        status NOT IN ('pending', 'failed')])::int
+      FROM payments
+     UNION ALL
+    SELECT reservation_id::text,
+           unnest(ARRAY['refund.requested', 'refund.succeeded', 'refund.failed']),
+           unnest(ARRAY[status = 'pending', status = 'succeeded', status = 'failed'])::int, NULL
+      FROM refunds
+     UNION ALL
+    SELECT 'resource:' || id, unnest(ARRAY['resource.created', 'resource.updated', 'resource.liked']),
+           unnest(ARRAY[1, version - 1, likes]), unnest(ARRAY[1, version - 1, likes])
+      FROM resources
+     UNION ALL
+    SELECT subject, 'resource.liked', 1, 1 FROM events WHERE type = 'holdfast.resource.unliked'
+     UNION ALL
+    SELECT 'coupon:' || id, 'coupon.created', 1, 1 FROM coupons
+     UNION ALL
+    SELECT 'coupon:' || coupon_id, 'coupon.claimed', 1, 1 FROM claims
+     UNION ALL
+    SELECT 'account:' || account, 'payout.recorded', 1, 1 FROM payouts)
+  SELECT format('subject %s has %s events of type %s, but its rows call for %s%s', to_json(subject),
+                sum(stored), type, CASE WHEN bool_or(most IS NULL) THEN 'at least ' END, sum(fewest))
+    FROM (SELECT subject, 'holdfast.' || type, fewest, most, 0 FROM called_for
+           UNION ALL
+          SELECT subject, type, 0, 0, 1 FROM events
+           WHERE type NOT IN ('holdfast.reservation.extended', 'holdfast.reservation.rescheduled',
+                              'holdfast.resource.unliked'))
+      AS both_sides (subject, type, fewest, most, stored)
+   GROUP BY subject, type
+  HAVING sum(stored) < sum(fewest) OR (sum(stored) > sum(most) AND bool_and(most IS NOT NULL)))sql";
+
+constexpr auto checks = std::to_array<AuditCheck>({
+    {"events.gapless", "Each subject's events count 1, 2, 3 without a gap", gapless},
+    {"events.complete", "Every state has its events, and every event its state", complete},
+});
+
+}  // namespace
+
+std::span<const AuditCheck> event_checks() {
+  return checks;
+}
+
+}  // namespace holdfast::store

@@ -1,0 +1,142 @@
+#include <array>
+
+#include "audit_checks.hpp"
+
+namespace holdfast::store {
+namespace {
+
+constexpr auto reservations_paid = R"sql(
+  WITH paid AS (
+    SELECT reservation_id,
+           count(*) FILTER (WHERE status = 'pending') AS open,
+           count(*) FILTER (WHERE purpose = 'price' AND (counted OR status = 'pending')) AS prices,
+           count(*) FILTER (WHERE purpose = 'deposit' AND (counted OR status = 'pending')) AS deposits,
+           sum(amount + discount) FILTER (WHERE purpose = 'price' AND counted) AS price_paid,
+           sum(amount) FILTER (WHERE purpose = 'deposit' AND counted) AS deposit_paid
+      FROM payments GROUP BY reservation_id)
+  SELECT format('reservation %s %s', coalesce(id, reservation_id), fault)
+    FROM reservations FULL JOIN paid ON id = reservation_id,
+    LATERAL (SELECT coalesce(price_paid, 0) = amount AND coalesce(deposit_paid, 0) = deposit
+                 AS in_full) AS due,
+    LATERAL (SELECT CASE
+      WHEN id IS NULL THEN 'has payments, but no row'
+      WHEN prices > 1 OR deposits > 1 THEN 'has two open or counted payments for one purpose'
+      WHEN price_paid <> amount OR deposit_paid <> deposit THEN 'counts a payment of another amount'
+      WHEN status = 'pending' AND in_full THEN 'is fully paid, but pending'
+      WHEN NOT in_full AND (status = 'confirmed' OR (status = 'completed' AND host_share IS NOT NULL))
+        THEN format('is %s, but not fully paid', status)
+      WHEN open > 0 AND host_share IS NOT NULL THEN 'has ended, but has an open payment'
+      END AS fault) AS judged
+   WHERE fault IS NOT NULL)sql";
+
+constexpr auto payments_kept = R"sql(
+  WITH back AS (
+    SELECT merchant_uid, sum(amount) AS asked,
+           sum(amount) FILTER (WHERE status = 'succeeded') AS refunded
+      FROM refunds GROUP BY merchant_uid)
+  SELECT format('payment %s %s', merchant_uid, fault)
+    FROM payments AS p FULL JOIN back USING (merchant_uid)
+    LEFT JOIN reservations AS r ON r.id = reservation_id,
+    LATERAL (SELECT host_credit + customer_credit + platform_credit AS credited,
+                    coalesce(received, 0) + excess - coalesce(asked, 0) AS kept) AS sums,
+    LATERAL (SELECT CASE
+      WHEN p.status IS NULL THEN 'has refunds, but no row'
+      WHEN (received IS NOT NULL) <> (p.status IN ('paid', 'refunded'))
+        OR (p.status = 'refunded') <> coalesce(received > 0 AND refunded >= received, false)
+        THEN format('is %s, with %s received and %s refunded', p.status,
+                    coalesce(received::text, 'nothing'), coalesce(refunded, 0))
+      WHEN counted AND ((received, received_currency, r.currency)
+                        IS DISTINCT FROM (p.amount, p.currency, p.currency))
+        THEN 'counts, but did not receive what was due'
+      WHEN least(host_credit, customer_credit, platform_credit) < 0
+        OR (credited > 0 AND (NOT counted OR host_share IS NULL))
+        THEN 'has credits that no settlement gave'
+      WHEN kept <> credited AND (NOT counted OR host_share IS NOT NULL)
+        THEN format('has %s that is neither refunded nor credited', kept - credited)
+      WHEN counted AND received > 0 AND kept <= 0 AND host_share IS NULL
+        THEN 'is refunded in full, but its reservation is live'
+      END AS fault) AS judged
+   WHERE fault IS NOT NULL)sql";
+
+constexpr auto refunds_within = R"sql(
+  SELECT format('payment %s received %s %s, and its refunds come to %s; the platform bore %s',
+                merchant_uid, coalesce(received, 0), received_currency, coalesce(asked, 0), excess)
+    FROM payments
+    LEFT JOIN (SELECT merchant_uid, sum(amount) AS asked FROM refunds GROUP BY merchant_uid) AS back
+   USING (merchant_uid)
+   WHERE asked > coalesce(received, 0) OR excess <> 0)sql";
+
+constexpr auto refunds_observed = R"sql(
+  SELECT format('payment %s has %s refunded through its provider, which has reported %s',
+                merchant_uid, sum(ours), sum(theirs))
+    FROM (SELECT merchant_uid, amount, 0 FROM refunds WHERE status = 'succeeded' AND NOT by_hand
+           UNION ALL
+          SELECT merchant_uid, 0, amount FROM observed_refunds WHERE status = 'succeeded')
+      AS both_books (merchant_uid, ours, theirs)
+   GROUP BY merchant_uid HAVING sum(ours) <> sum(theirs))sql";
+
+constexpr auto refunds_scheduled = R"sql(
+  SELECT format('refund %s is pending, but no call to the provider is due', id)
+    FROM refunds JOIN payments USING (merchant_uid)
+   WHERE refunds.status = 'pending' AND provider <> 'manual' AND due_at IS NULL)sql";
+
+// Later refunds change a payment, so the price and the deposit at the end are taken from the
+// settlement's own sums. `settlements.posted` ties those to the ledger.
+constexpr auto settlements_shared = R"sql(
+  WITH history AS (
+    SELECT subject, bool_or(type = 'holdfast.reservation.confirmed') AS was_confirmed,
+           max(time) FILTER (WHERE type = 'holdfast.reservation.cancelled') AS cancelled_at
+      FROM events WHERE type IN ('holdfast.reservation.confirmed', 'holdfast.reservation.cancelled')
+     GROUP BY subject),
+  paid AS (SELECT DISTINCT reservation_id FROM payments WHERE counted)
+  SELECT format('reservation %s %s', id, fault)
+    FROM reservations
+    LEFT JOIN history ON subject = id::text
+    LEFT JOIN paid ON reservation_id = id,
+    LATERAL (SELECT customer_refund + host_share + platform_share AS price,
+                    host_refund + customer_share AS pledge,
+                    status IN ('cancelled', 'expired')
+                      OR (status = 'completed' AND (amount = 0 OR reservation_id IS NOT NULL))
+                      AS has_ended) AS at_the_end,
+    LATERAL (SELECT CASE
+      WHEN status = 'completed' THEN price
+      WHEN was_confirmed AND cancelled_by = 'customer' THEN div(price::numeric * (
+        SELECT coalesce(max((step ->> 1)::bigint), 0)
+          FROM json_array_elements(cancel_penalties::json) AS step
+         WHERE step ->> 0 IS NULL
+            OR (step ->> 0)::bigint >= extract(epoch FROM starts_at - cancelled_at)), 10000)
+      ELSE 0 END AS earned) AS of_the_price,
+    LATERAL (SELECT CASE
+      WHEN host_id IS NULL THEN earned
+      WHEN status = 'completed' THEN div(price::numeric * fee_bps, 10000)
+      ELSE 0 END AS fee,
+      CASE WHEN was_confirmed AND cancelled_by = 'host' THEN pledge ELSE 0 END AS forfeit) AS due,
+    LATERAL (SELECT CASE
+      WHEN num_nonnulls(customer_refund, host_refund, host_share, customer_share, platform_share)
+           <> CASE WHEN has_ended THEN 5 ELSE 0 END
+        THEN format('is %s, and must %shave a settlement', status,
+                    CASE WHEN NOT has_ended THEN 'not ' END)
+      WHEN (host_share, customer_share, platform_share) <> (earned - fee, forfeit, fee) AND has_ended
+        THEN format('gives host, customer and platform %s, %s and %s, but its policy %s, %s and %s',
+                    host_share, customer_share, platform_share, earned - fee, forfeit, fee)
+      END AS fault) AS judged
+   WHERE fault IS NOT NULL)sql";
+
+constexpr auto checks = std::to_array<AuditCheck>({
+    {"reservations.paid", "A reservation is confirmed exactly when it is paid, once",
+     reservations_paid},
+    {"payments.accounted", "Money received is held for a live reservation, credited or refunded",
+     payments_kept},
+    {"refunds.within_received", "No more goes back than a payment received", refunds_within},
+    {"refunds.observed", "Refunds that succeeded equal the provider's reports", refunds_observed},
+    {"refunds.scheduled", "Every pending refund is being followed up", refunds_scheduled},
+    {"settlements.shared", "Each ending shares the money as its policy says", settlements_shared},
+});
+
+}  // namespace
+
+std::span<const AuditCheck> payment_checks() {
+  return checks;
+}
+
+}  // namespace holdfast::store

@@ -1,0 +1,125 @@
+#include <array>
+
+#include "audit_checks.hpp"
+
+namespace holdfast::store {
+namespace {
+
+// Counted from the items, not from the counters. A capacity may be lowered once a stay is over, so
+// what ended before the last change is held to the highest capacity that the resource ever had.
+constexpr auto oversold = R"sql(
+  WITH levels AS (
+    SELECT resource_id, at, lead(at) OVER in_time AS until, sum(sum(delta)) OVER in_time AS taken
+      FROM (SELECT resource_id, held_from, quantity FROM reservation_items
+             UNION ALL
+            SELECT resource_id, held_until, -quantity FROM reservation_items)
+        AS edges (resource_id, at, delta)
+     WHERE at IS NOT NULL
+     GROUP BY resource_id, at
+    WINDOW in_time AS (PARTITION BY resource_id ORDER BY at)),
+  history AS (
+    SELECT subject, max((data::json ->> 'capacity')::bigint) AS highest,
+           max(time) FILTER (WHERE type = 'holdfast.resource.updated') AS changed_at
+      FROM events WHERE type IN ('holdfast.resource.created', 'holdfast.resource.updated')
+     GROUP BY subject)
+  SELECT format('resource %s has %s units taken%s, above its capacity', id, levels.taken,
+                CASE WHEN isfinite(at) THEN ' at ' || at END)
+    FROM levels JOIN resources ON id = resource_id
+    LEFT JOIN history ON subject = 'resource:' || id
+   WHERE levels.taken > CASE WHEN until <= changed_at THEN highest ELSE capacity END)sql";
+
+constexpr auto counters = R"sql(
+  SELECT format('resource %s counts %s units as taken, but its reservations hold %s',
+                id, taken, coalesce(held, 0))
+    FROM resources
+    LEFT JOIN (SELECT resource_id, sum(quantity) AS held FROM reservation_items
+                WHERE held_from IS NOT NULL AND kind <> 'timed' GROUP BY resource_id) AS items
+      ON id = resource_id
+   WHERE taken <> coalesce(held, 0))sql";
+
+constexpr auto occupancy = R"sql(
+  WITH steps AS (
+    SELECT resource_id, at, sum(sum(delta)) OVER (PARTITION BY resource_id ORDER BY at) AS taken
+      FROM (SELECT resource_id, held_from, quantity FROM reservation_items WHERE kind = 'timed'
+             UNION ALL
+            SELECT resource_id, held_until, -quantity FROM reservation_items WHERE kind = 'timed')
+        AS edges (resource_id, at, delta)
+     WHERE at IS NOT NULL
+     GROUP BY resource_id, at HAVING sum(delta) <> 0)
+  SELECT format('resource %s at %s: the occupancy has %s, but its reservations make %s',
+                resource_id, at, coalesce(occupancy.taken::text, 'no step'),
+                coalesce(steps.taken::text, 'no step'))
+    FROM steps FULL JOIN occupancy USING (resource_id, at)
+   WHERE steps.taken IS DISTINCT FROM occupancy.taken)sql";
+
+constexpr auto holds = R"sql(
+  SELECT format('reservation %s %s', coalesce(r.id, i.reservation_id), fault)
+    FROM reservations AS r
+    FULL JOIN reservation_items AS i ON i.reservation_id = r.id
+    LEFT JOIN resources ON resources.id = i.resource_id,
+    LATERAL (SELECT CASE WHEN i.kind = 'timed' THEN i.starts_at ELSE '-infinity' END AS first,
+                    CASE WHEN i.kind = 'timed' THEN i.ends_at ELSE 'infinity' END AS last) AS needed,
+    LATERAL (SELECT CASE
+      WHEN r.id IS NULL THEN 'has items, but no row'
+      WHEN i.reservation_id IS NULL THEN 'has no items'
+      WHEN (resources.kind, r.customer_id) IS DISTINCT FROM (i.kind, i.customer_id)
+        THEN format('has an item that does not fit it or resource %s', i.resource_id)
+      WHEN NOT CASE
+          WHEN r.status IN ('cancelled', 'expired')
+            OR (r.status = 'pending' AND r.takes_capacity = 'on_payment')
+            OR (r.status = 'completed' AND i.kind = 'metered')
+            THEN num_nonnulls(held_from, held_until) = 0
+          WHEN r.status = 'completed' AND i.kind = 'timed'
+            THEN num_nonnulls(held_from, held_until) = 0
+              OR (held_from = first AND held_until <= last) IS TRUE
+          ELSE (held_from = first AND held_until = last) IS TRUE END
+        THEN format('is %s, which does not fit what it holds of resource %s', r.status, i.resource_id)
+      END AS fault) AS judged
+   WHERE fault IS NOT NULL)sql";
+
+constexpr auto coupons_issued = R"sql(
+  SELECT format('coupon %s has %s claims, counts %s, and has a stock of %s',
+                coalesce(id, coupon_id), coalesce(issued, 0), coalesce(claimed, 0), coalesce(stock, 0))
+    FROM coupons
+    FULL JOIN (SELECT coupon_id, count(*) AS issued FROM claims GROUP BY coupon_id) AS counted
+      ON id = coupon_id
+   WHERE coalesce(issued, 0) IS DISTINCT FROM claimed OR issued > stock)sql";
+
+constexpr auto coupons_used = R"sql(
+  WITH uses AS (
+    SELECT coupon_id, customer_id, count(*) AS payments, min(merchant_uid) AS first
+      FROM payments AS p JOIN reservations AS r ON r.id = reservation_id
+     WHERE coupon_id IS NOT NULL
+       AND (p.status = 'pending' OR (counted AND r.status NOT IN ('cancelled', 'expired')))
+     GROUP BY coupon_id, customer_id)
+  SELECT format('coupon %s of customer %s is used by %s payments%s, and held by %s', coupon_id,
+                to_json(customer_id), coalesce(payments, 0), ' (' || first || ')',
+                coalesce(held_by, 'none'))
+    FROM uses FULL JOIN claims USING (coupon_id, customer_id)
+   WHERE payments > 1 OR first IS DISTINCT FROM held_by)sql";
+
+constexpr auto likes = R"sql(
+  SELECT format('resource %s counts %s likes, but has %s',
+                coalesce(id, resource_id), coalesce(likes, 0), coalesce(liked, 0))
+    FROM resources
+    FULL JOIN (SELECT resource_id, count(*) AS liked FROM likes GROUP BY resource_id) AS counted
+      ON id = resource_id
+   WHERE coalesce(liked, 0) IS DISTINCT FROM likes)sql";
+
+constexpr auto checks = std::to_array<AuditCheck>({
+    {"capacity.oversold", "No resource is above its capacity at any instant", oversold},
+    {"capacity.counters", "Stock and metered counters equal their reservations", counters},
+    {"capacity.occupancy", "Timed occupancy equals its reservations", occupancy},
+    {"capacity.holds", "Each reservation holds the units that its status calls for", holds},
+    {"coupons.issued", "No coupon is issued beyond its stock", coupons_issued},
+    {"coupons.used", "A claim serves one payment at most", coupons_used},
+    {"likes.counted", "Each like is counted once", likes},
+});
+
+}  // namespace
+
+std::span<const AuditCheck> unit_checks() {
+  return checks;
+}
+
+}  // namespace holdfast::store

@@ -1,0 +1,254 @@
+#include "holdfast/store/audit.hpp"
+
+#include <future>
+#include <map>
+#include <set>
+
+#include <gtest/gtest.h>
+#include <libpq-fe.h>
+
+#include "holdfast/base/metrics.hpp"
+#include "holdfast/store/ledger.hpp"
+#include "holdfast/store/schema.hpp"
+#include "holdfast/test_support/servers.hpp"
+#include "holdfast/wire/output.hpp"
+
+#include "history.hpp"
+
+namespace holdfast::audit_test {
+namespace {
+
+using namespace std::chrono_literals;
+
+struct Corruption {
+  const char* check;
+  const char* sql;
+  // Part of what the audit must say.
+  const char* names;
+};
+
+// of('x') is the id of customer x's reservation in the first history.
+constexpr auto corruptions = std::to_array<Corruption>({
+    {"capacity.oversold",
+     "UPDATE reservation_items SET quantity = 9 WHERE reservation_id = of('waiting')",
+     "resource show has 10 units taken, above"},
+    {"capacity.oversold",
+     "UPDATE reservation_items SET quantity = 3 WHERE reservation_id = of('parked')",
+     "resource lot has 3"},
+    {"capacity.oversold",
+     "UPDATE reservation_items SET held_from = held_from - interval '1 second' WHERE "
+     "reservation_id = of('next')",
+     "resource room has 2 units taken at"},
+    {"capacity.oversold",
+     "UPDATE reservation_items SET quantity = 4 WHERE reservation_id = of('party')",
+     "resource room has 4"},
+    {"capacity.counters", "UPDATE resources SET taken = 1 WHERE id = 'show'",
+     "resource show counts 1"},
+    {"capacity.counters", "UPDATE resources SET taken = 2 WHERE id = 'lot'",
+     "resource lot counts 2"},
+    {"capacity.occupancy", "DELETE FROM occupancy WHERE resource_id = 'sitter' AND taken = 1",
+     "has no step, but its reservations make 1"},
+    {"capacity.occupancy", "INSERT INTO occupancy VALUES ('room', '2001-01-01', 1)",
+     "room at 2001"},
+    {"capacity.holds",
+     "UPDATE reservation_items SET held_from = NULL, held_until = NULL WHERE reservation_id = "
+     "of('moved')",
+     "is confirmed, which does not fit"},
+    {"capacity.holds", "UPDATE reservations SET status = 'expired' WHERE id = of('waiting')",
+     "is expired, which does not fit"},
+    {"capacity.holds", "DELETE FROM reservation_items WHERE reservation_id = of('expired')",
+     "no items"},
+    {"coupons.issued", "INSERT INTO claims VALUES ('tenth', 'extra', NULL, now())", "has 6 claims"},
+    {"coupons.used", "UPDATE claims SET held_by = NULL WHERE held_by = 'moved'", "held by none"},
+    {"coupons.used", "UPDATE payments SET coupon_id = 'tenth' WHERE merchant_uid = 'moved-deposit'",
+     "used by 2 payments"},
+    {"coupons.used", R"(INSERT INTO claims VALUES ('tenth', E'a\nb', 'gone', now()))", R"("a\nb")"},
+    {"likes.counted", "DELETE FROM likes WHERE resource_id = 'show'", "counts 1 likes, but has 0"},
+    {"reservations.paid", "UPDATE reservations SET status = 'confirmed' WHERE id = of('unpaid')",
+     "not fully paid"},
+    {"reservations.paid", "UPDATE reservations SET status = 'pending' WHERE id = of('moved')",
+     "fully paid, but pending"},
+    {"reservations.paid", "UPDATE payments SET status = 'pending' WHERE merchant_uid = 'declined'",
+     "two open or counted"},
+    {"reservations.paid", "UPDATE payments SET discount = 1 WHERE merchant_uid = 'half'",
+     "another amount"},
+    {"payments.accounted", "DELETE FROM refunds WHERE merchant_uid = 'wrong'",
+     "payment wrong has 7 that is neither"},
+    {"payments.accounted", "UPDATE payments SET status = 'failed' WHERE merchant_uid = 'late'",
+     "payment late is failed"},
+    {"payments.accounted",
+     "UPDATE payments SET received_currency = 'USD' WHERE merchant_uid = 'half'",
+     "did not receive what was due"},
+    {"payments.accounted", "UPDATE payments SET host_credit = 1 WHERE merchant_uid = 'moved'",
+     "no settlement gave"},
+    {"refunds.within_received", "UPDATE refunds SET amount = 8 WHERE merchant_uid = 'wrong'",
+     "received 7 USD, and its refunds come to 8"},
+    {"refunds.observed", "UPDATE refunds SET status = 'succeeded' WHERE id = 'later2'",
+     "payment late has 3000 refunded"},
+    {"refunds.scheduled", "UPDATE payments SET due_at = NULL WHERE merchant_uid = 'wrong'",
+     "wrongr1"},
+    {"settlements.shared", "UPDATE reservations SET fee_bps = 0 WHERE id = of('completed')",
+     "81000, 0 and 9000, but its policy 90000, 0 and 0"},
+    {"settlements.shared",
+     "UPDATE reservations SET starts_at = now() - interval '1 day' WHERE id = "
+     "of('cancelled-by-customer')",
+     "18000, 0 and 0, but its policy 81000"},
+    {"settlements.shared",
+     "UPDATE reservations SET cancelled_by = 'host' WHERE id = of('cancelled-by-operator')",
+     "its policy 0, 20000 and 0"},
+    {"settlements.shared", "UPDATE reservations SET host_refund = NULL WHERE id = of('expired')",
+     "must have a settlement"},
+    {"settlements.posted",
+     "UPDATE reservations SET customer_refund = 5 WHERE id = of('cancelled-by-operator')",
+     "whose customer_refund"},
+    {"settlements.posted",
+     "UPDATE reservations SET customer_share = 5 WHERE id = of('cancelled-by-host')",
+     "whose customer the"},
+    {"ledger.balanced", "DELETE FROM ledger_entries WHERE merchant_uid = 'half' AND amount < 0",
+     "KRW sum to 100000"},
+    {"ledger.payments", "DELETE FROM ledger_entries WHERE merchant_uid = 'half'",
+     R"(payment half has 0 KRW in account "held", and should have 100000)"},
+    {"ledger.payments",
+     "UPDATE ledger_entries SET account = 'host:x' WHERE merchant_uid = 'parking' AND account = "
+     "'platform'",
+     R"("host:x")"},
+    {"ledger.payouts", "UPDATE payouts SET amount = 501 WHERE reference = 'payout'", "host:mina"},
+    {"ledger.checkpoints", "UPDATE ledger_checkpoints SET balance = 1 WHERE account = 'payouts'",
+     "checkpoint of 1 KRW"},
+    {"ledger.checkpoints", "DELETE FROM ledger_unfolded WHERE account = 'payouts'",
+     "entries make 1000"},
+    {"ledger.checkpoints", "DELETE FROM ledger_accounts WHERE account = 'payouts'", "missing"},
+    {"events.gapless", "DELETE FROM events WHERE subject = 'coupon:tenth' AND sequence = 2",
+     "should have 6 events, but has 5"},
+    {"events.gapless", "UPDATE events SET sequence = 9 WHERE subject = 'resource:lot'", "9 to 9"},
+    {"events.complete",
+     "UPDATE events SET type = 'holdfast.reservation.extended' WHERE subject = of('left')::text "
+     "AND sequence = 3",
+     "0 events of type holdfast.reservation.completed"},
+    {"events.complete", "UPDATE refunds SET status = 'failed' WHERE merchant_uid = 'wrong'",
+     "holdfast.refund.failed, but its rows call for at least 1"},
+    {"events.complete", "DELETE FROM payments WHERE merchant_uid = 'open'",
+     "3 events of type holdfast.payment.created"},
+});
+
+constexpr auto save_rows = R"sql(
+  CREATE FUNCTION of(customer text) RETURNS uuid
+    RETURN (SELECT id FROM reservations WHERE customer_id = customer ORDER BY id LIMIT 1);
+  CREATE SCHEMA saved;
+  DO $$ DECLARE name text; BEGIN
+    FOR name IN SELECT tablename FROM pg_tables WHERE schemaname = 'public' LOOP
+      EXECUTE format('CREATE TABLE saved.%1$I AS TABLE public.%1$I', name);
+    END LOOP;
+  END $$)sql";
+
+constexpr auto restore_rows = R"sql(
+  DO $$ DECLARE name text; BEGIN
+    FOR name IN SELECT tablename FROM pg_tables WHERE schemaname = 'saved' LOOP
+      EXECUTE format('DELETE FROM public.%1$I;
+                      INSERT INTO public.%1$I OVERRIDING SYSTEM VALUE TABLE saved.%1$I', name);
+    END LOOP;
+  END $$)sql";
+
+test_support::Servers& servers() {
+  static test_support::Servers running{std::vector<std::string>{"postgres", "redis"}};
+  return running;
+}
+
+// A database with two histories: the first folded into checkpoints, the second not yet.
+class Audit : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    store::migrate(url);
+    make_history(engine, "");
+    store::fold_ledger(database);
+    make_history(engine, "second-");
+  }
+
+  void execute(const char* sql) const {
+    const std::unique_ptr<PGconn, decltype(&PQfinish)> connection(PQconnectdb(url.c_str()),
+                                                                  PQfinish);
+    const std::unique_ptr<PGresult, decltype(&PQclear)> result(PQexec(connection.get(), sql),
+                                                               PQclear);
+    ASSERT_EQ(PQresultStatus(result.get()), PGRES_COMMAND_OK) << PQerrorMessage(connection.get());
+  }
+
+  [[nodiscard]] std::map<std::string_view, store::AuditResult> results() const {
+    std::map<std::string_view, store::AuditResult> all;
+    store::audit(url, [&](const store::AuditResult& result) { all[result.check] = result; });
+    return all;
+  }
+
+  // One line for each example: "<check>: <example>".
+  [[nodiscard]] std::string findings(std::string_view only = {}) const {
+    std::string text;
+    for (const auto& [check, result] : results()) {
+      if (!only.empty() && check != only) continue;
+      for (const auto& example : result.examples)
+        text += std::string(check) + ": " + example + "\n";
+    }
+    return text;
+  }
+
+  std::string url = servers().create_database();
+  store::Database database{url};
+  base::Metrics metrics;
+  engine::Engine engine{
+      {.database_url = url, .redis_url = servers().redis_url(), .event_data = wire::event_data},
+      metrics};
+};
+
+TEST_F(Audit, NamesEachCorruption) {
+  ASSERT_EQ(findings(), "");
+  execute(save_rows);
+  std::set<std::string_view> tried;
+  for (const auto& [check, sql, names] : corruptions) {
+    execute(sql);
+    const std::string found = findings(check);
+    EXPECT_TRUE(found.contains(names)) << sql << "\ngave: " << found;
+    execute(restore_rows);
+    tried.insert(check);
+  }
+  EXPECT_EQ(findings(), "");
+  EXPECT_EQ(tried.size(), results().size()) << "every check must be seen to fail";
+}
+
+TEST_F(Audit, IsCleanWhileCommandsRunAndTheLedgerIsFolded) {
+  std::atomic<int> audits = 0;
+  auto business = std::async(std::launch::async, [&] {
+    for (int round = 0; round < 50 && (round < 3 || audits < 5); ++round) {
+      make_history(engine, std::to_string(round) + "-");
+      store::fold_ledger(database);
+    }
+  });
+  for (; business.wait_for(0s) != std::future_status::ready; ++audits) EXPECT_EQ(findings(), "");
+  business.get();
+  EXPECT_EQ(findings(), "");
+}
+
+TEST_F(Audit, NamesWhatAProviderTookBeyondWhatItReceived) {
+  lose_dispute_after_refund_by_hand(engine);
+  EXPECT_EQ(findings(),
+            "refunds.within_received: payment disputed received 10000 KRW, and its refunds come to "
+            "14000; the platform bore 4000\n");
+}
+
+TEST_F(Audit, TheCommandExitsWith1AndShowsAFewOfAllViolations) {
+  const test_support::Environment settings{{"HOLDFAST_DATABASE_URL", url}};
+  const auto clean = servers().holdfast({"audit"}, settings);
+  EXPECT_EQ(clean.exit_code, 0) << clean.out << clean.err;
+  EXPECT_TRUE(clean.out.ends_with("checks passed.\n")) << clean.out;
+
+  execute("INSERT INTO likes SELECT 'gone-' || n, 'a' FROM generate_series(1, 1000) AS n");
+  const auto broken = servers().holdfast({"audit"}, settings);
+  EXPECT_EQ(broken.exit_code, 1);
+  for (const auto* part : {"BROKEN  likes.counted", "resource gone-1 counts", "and 980 more"}) {
+    EXPECT_TRUE(broken.out.contains(part)) << broken.out;
+  }
+  const auto json = servers().holdfast({"audit", "--json"}, settings);
+  EXPECT_EQ(json.exit_code, 1);
+  EXPECT_TRUE(json.out.starts_with(R"({"ok":false,"checks":[{"name":)")) << json.out;
+  EXPECT_TRUE(json.out.contains(R"("violations":1000,"examples":["resource gone-1 )")) << json.out;
+}
+
+}  // namespace
+}  // namespace holdfast::audit_test
