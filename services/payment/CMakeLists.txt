@@ -1,2 +1,2 @@
 holdfast_program(holdfast-payment holdfast::service holdfast::providers holdfast::events
-  Boost::json mimalloc)
+  Boost::json holdfast::allocator)

@@ -1,1 +1,1 @@
-holdfast_program(holdfast-reservation holdfast::service mimalloc)
+holdfast_program(holdfast-reservation holdfast::service holdfast::allocator)

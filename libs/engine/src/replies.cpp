@@ -16,14 +16,19 @@ std::optional<Result> Replies::answer_to(const Idempotency& request) const {
                .replayed = true};
 }
 
-void Replies::record(const Idempotency& request, const Result& result) {
+void Replies::record(const Idempotency& request, const Result& result,
+                     std::span<const store::StoredEvent> events) {
   if (result) {
-    changed_[request.key] = {.key = request.key,
-                             .fingerprint = request.fingerprint,
-                             .status = result->status,
-                             .body = result->body,
-                             .provisional = result->provisional,
-                             .created_at = now_};
+    auto& record = changed_[request.key] = {.key = request.key,
+                                            .fingerprint = request.fingerprint,
+                                            .status = result->status,
+                                            .body = result->body,
+                                            .provisional = result->provisional,
+                                            .created_at = now_};
+    // Most replies are what their event says, and need not be written twice.
+    if (!events.empty() && events.front().data == result->body) {
+      record->body_in_event.emplace(events.front().subject, events.front().sequence);
+    }
   } else if (request.finishes) {
     changed_[request.key] = std::nullopt;
   }
@@ -32,7 +37,9 @@ void Replies::record(const Idempotency& request, const Result& result) {
 void Replies::move_into(store::Journal& journal) {
   for (auto& [key, record] : changed_) {
     if (stored_->contains(key)) journal.forgotten_replies.push_back(key);
-    if (record) journal.replies.push_back(std::move(*record));
+    if (!record) continue;
+    if (record->body_in_event) record->body.clear();
+    journal.replies.push_back(std::move(*record));
   }
 }
 

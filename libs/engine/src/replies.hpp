@@ -17,7 +17,8 @@ class Replies {
   // The answer, if the request has been seen and its command must not run.
   [[nodiscard]] std::optional<Result> answer_to(const Idempotency& request) const;
   // A refusal is not remembered, and ends what a first commit had begun.
-  void record(const Idempotency& request, const Result& result);
+  void record(const Idempotency& request, const Result& result,
+              std::span<const store::StoredEvent> events);
   void move_into(store::Journal& journal);
 
  private:

@@ -54,8 +54,11 @@ class Attempt {
       const auto& request = job->submission.idempotency;
       if (request) job->result = replies_.answer_to(*request);
       if (!job->result) {
+        const std::size_t earlier = journal_.events.size();
         job->result = execute(job->submission);
-        if (request) replies_.record(*request, *job->result);
+        if (request) {
+          replies_.record(*request, *job->result, std::span(journal_.events).subspan(earlier));
+        }
       }
       ++decided_;
     }

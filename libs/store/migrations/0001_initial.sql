@@ -316,6 +316,8 @@ CREATE TABLE replies (
   status      bigint NOT NULL,
   body        text NOT NULL,
   provisional boolean NOT NULL,
-  created_at  timestamptz NOT NULL
+  created_at  timestamptz NOT NULL,
+  subject     text COLLATE "C",  -- if set, the body is this event's data
+  sequence    bigint
 ) WITH (toast_tuple_target = 8160);
 CREATE INDEX replies_by_time ON replies (created_at);

@@ -163,7 +163,8 @@ struct Layout<StoredEvent> {
 template <>
 struct Layout<StoredReply> {
   static auto of(auto& r) {
-    return std::tie(r.key, r.fingerprint, r.status, r.body, r.provisional, r.created_at);
+    return std::tie(r.key, r.fingerprint, r.status, r.body, r.provisional, r.created_at,
+                    r.body_in_event);
   }
 };
 

@@ -48,6 +48,11 @@ constexpr auto insert_events = R"sql(
   SELECT (SELECT id FROM batch), unnest($1), unnest($2), unnest($3), unnest($4), unnest($5),
          unnest($6), unnest($7))sql";
 
+constexpr auto insert_replies = R"sql(
+  INSERT INTO replies (key, fingerprint, status, body, provisional, created_at, subject, sequence)
+  SELECT unnest($1), unnest($2), unnest($3), unnest($4), unnest($5), unnest($6), unnest($7),
+         unnest($8))sql";
+
 constexpr auto delete_replies = "DELETE FROM replies WHERE key = ANY ($1)";
 
 void queue_if_any(pg::Connection& connection, const char* sql, Arrays& rows) {
@@ -203,7 +208,7 @@ void queue_changes(pg::Connection& connection, const WorkingSet& state, Journal 
   queue_all(connection, delete_replies, journal.forgotten_replies);
   // In one order everywhere, so that two batches with the same keys cannot deadlock.
   std::ranges::sort(journal.replies, {}, &StoredReply::key);
-  queue_all(connection, tables().replies.insert.c_str(), journal.replies);
+  queue_all(connection, insert_replies, journal.replies);
 }
 
 }  // namespace holdfast::store

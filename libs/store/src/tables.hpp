@@ -69,8 +69,6 @@ struct Tables {
                        "amount, status, " "failure",
                        "reservation_id, merchant_uid, position",
                        "reservation_id = ANY ($1) ORDER BY reservation_id, merchant_uid, position"};
-  TableSql replies{"replies", "key, fingerprint, status, body, provisional, created_at", "key",
-                   "key = ANY ($1)"};
 };
 
 const Tables& tables();

@@ -3,7 +3,6 @@
 #include "layouts.hpp"
 #include "load.hpp"
 #include "save.hpp"
-#include "tables.hpp"
 
 namespace holdfast::store {
 namespace {
@@ -16,6 +15,13 @@ constexpr auto lock_coupons =
     "SELECT id FROM coupons WHERE id = ANY ($1) ORDER BY id FOR NO KEY UPDATE SKIP LOCKED";
 constexpr auto lock_accounts =
     "SELECT name FROM accounts WHERE name = ANY ($1) FOR NO KEY UPDATE SKIP LOCKED";
+
+constexpr auto select_replies = R"sql(
+  SELECT key, fingerprint, status,
+         coalesce((SELECT data FROM events
+                    WHERE subject = replies.subject AND sequence = replies.sequence), body),
+         provisional, created_at, NULL, NULL
+    FROM replies WHERE key = ANY ($1))sql";
 
 // Strikes from `unlocked` each row that it locks.
 template <typename Id>
@@ -60,11 +66,10 @@ Transaction::Transaction(Database& database, const std::set<Key>& keys,
   queue_locks(*connection_, lock_accounts, unlocked.accounts);
   connection_->queue("SELECT clock_timestamp()", {}, [this](pg::Row row) { row.read(now_); });
   if (!reply_keys.empty()) {
-    connection_->queue(tables().replies.select.c_str(), pg::Arrays::of(reply_keys),
-                       [this](pg::Row row) {
-                         const auto reply = row.next<StoredReply>();
-                         replies_.emplace(reply.key, reply);
-                       });
+    connection_->queue(select_replies, pg::Arrays::of(reply_keys), [this](pg::Row row) {
+      const auto reply = row.next<StoredReply>();
+      replies_.emplace(reply.key, reply);
+    });
   }
   load(roots);
 

@@ -328,6 +328,18 @@ TEST_F(Store, AProvidersBudgetSpacesTheCallsOfAllProcesses) {
   EXPECT_EQ(budget_call(database, ProviderName::portone, 1), 0s);
 }
 
+TEST_F(Store, AReplyCanShareItsBodyWithAnEvent) {
+  const std::array keys{Uuid::at(noon, 1), Uuid::at(noon, 2)};
+  commit({}, [](WorkingSet& /*state*/) {},
+         {.events = {{.subject = "s", .sequence = 1, .data = "first"},
+                     {.subject = "s", .sequence = 2, .data = "shared"}},
+          .replies = {{.key = keys[0], .body = "own"},
+                      {.key = keys[1], .body_in_event = std::pair{"s", 2}}}});
+  const Transaction transaction(database, {}, keys);
+  EXPECT_EQ(transaction.replies().at(keys[0]).body, "own");
+  EXPECT_EQ(transaction.replies().at(keys[1]).body, "shared");
+}
+
 TEST_F(Store, OnlyLapsedRepliesArePruned) {
   const Instant now = Transaction(database, {}, {}).now();
   const std::array keys{Uuid::at(noon, 1), Uuid::at(noon, 2)};

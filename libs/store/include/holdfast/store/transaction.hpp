@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <map>
+#include <optional>
 #include <set>
 #include <span>
 #include <string>
@@ -24,6 +25,8 @@ struct StoredReply {
   // The request takes two commits, and this is what the first leaves for a repeat.
   bool provisional = false;
   Instant created_at;
+  // For saving: the subject and sequence of an event whose data is the body, which is then empty.
+  std::optional<std::pair<std::string, std::int64_t>> body_in_event;
 };
 
 // What a commit stores beside the changed rows.
