@@ -37,7 +37,7 @@ void Jobs::hear(const events::Event& event) {
   const auto found = store::find_payment(backend_->database(), {uid->get_string().c_str()});
   if (!found || !found->payment().upkeep.due_at) return;
   const auto reconciler = reconcilers_.find(found->payment().provider);
-  if (reconciler != reconcilers_.end()) reconciler->second.attend_to(found->uid);
+  if (reconciler != reconcilers_.end()) reconciler->second.attend_to(found->payment());
 }
 
 }  // namespace holdfast::payment

@@ -1,6 +1,5 @@
 #include "reconciler.hpp"
 
-#include <algorithm>
 #include <thread>
 
 #include "holdfast/domain/commands/record_news.hpp"
@@ -11,7 +10,6 @@ namespace holdfast::payment {
 namespace {
 
 constexpr std::chrono::seconds sweep_interval{1};
-// Few, so that a new refund never waits behind a long queue of old questions.
 constexpr std::int64_t most_under_way = 128;
 
 }  // namespace
@@ -22,26 +20,32 @@ Reconciler::Reconciler(service::Backend& backend, Gateway& gateway)
         return base::PeriodicJob::Next::after_interval;
       }) {}
 
-void Reconciler::attend_to(const MerchantUid& payment) {
-  start(payment, [this, payment] { do_chores(payment); });
+void Reconciler::attend_to(const Payment& payment) {
+  start(payment.uid, payment.received ? most_under_way : routine_limit(),
+        [this, uid = payment.uid] { do_chores(uid); });
 }
 
 void Reconciler::sweep() {
   const ProviderName provider = gateway_->provider().name();
   for (const store::Hint& hint :
        store::take_hints(backend_->database(), provider, most_under_way / 4)) {
-    start(hint.uid, [this, hint] { follow(hint); });
+    start(hint.uid, most_under_way, [this, hint] { follow(hint); });
   }
   for (const MerchantUid& due :
        store::due_payments(backend_->database(), provider, most_under_way)) {
-    attend_to(due);
+    start(due, routine_limit(), [this, due] { do_chores(due); });
   }
 }
 
-void Reconciler::start(const MerchantUid& payment, std::function<void()> work) {
+// Enough to last until the next sweep, and no more: a new refund waits behind all of it.
+std::int64_t Reconciler::routine_limit() const {
+  return gateway_->provider().habits().background_rate * sweep_interval.count();
+}
+
+void Reconciler::start(const MerchantUid& payment, std::int64_t limit, std::function<void()> work) {
   {
     const std::scoped_lock lock(mutex_);
-    if (std::ssize(under_way_) >= most_under_way || !under_way_.insert(payment).second) return;
+    if (std::ssize(under_way_) >= limit || !under_way_.insert(payment).second) return;
   }
   // Ends when the task does, whether it returns, throws or is dropped.
   const std::shared_ptr<void> turn(nullptr, [this, payment](void* /*unused*/) {
@@ -76,13 +80,9 @@ void Reconciler::send_refund(const Payment& payment, FinishChore& outcome) {
   const Refund& refund = *payment.next_refund();
   const std::string reference = refund.reference();
   // An idempotency key lapses, and some providers have none, so before a resend we look.
-  if (refund.attempt.sends > 1) {
+  if (may_have_been_sent(refund)) {
     if (!learn(paced().observe(payment), outcome)) return;
-    const auto is_news = [&](const ObservedRefund& seen) {
-      return seen.reference == reference || !std::ranges::contains(payment.observed_refunds, seen);
-    };
-    // Another's refund may change what is still owed. The next chore starts from there.
-    if (std::ranges::any_of(outcome.news.refunds, is_news)) return;
+    if (!leaves_refund_to_send(payment, outcome.news)) return;
   }
 
   auto sent = paced().refund(payment, refund);

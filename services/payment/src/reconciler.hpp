@@ -21,13 +21,14 @@ class Reconciler {
   Reconciler(service::Backend& backend, Gateway& gateway);
 
   // Does soon what the sweep would come to later. Safe from any thread.
-  void attend_to(const MerchantUid& payment);
+  void attend_to(const Payment& payment);
   void stop() { sweep_.stop(); }
 
  private:
   void sweep();
-  // Not twice at once for one payment.
-  void start(const MerchantUid& payment, std::function<void()> work);
+  [[nodiscard]] std::int64_t routine_limit() const;
+  // Not twice at once for one payment, nor while `limit` others are under way.
+  void start(const MerchantUid& payment, std::int64_t limit, std::function<void()> work);
   void do_chores(const MerchantUid& payment);
   void follow(const store::Hint& hint);
 
