@@ -2,7 +2,7 @@
 PROGRAMS := holdfast holdfast-reservation holdfast-payment holdfast-sandbox
 CTEST := scripts/toolchain exec ctest --output-on-failure --no-tests=error --parallel 2
 
-.PHONY: help run up down reset test test-alerts test-cluster test-conformance test-browser test-sanitize lint format package build toolchain
+.PHONY: help run up down reset test test-alerts test-cluster test-conformance test-browser test-sanitize test-storm test-overload test-checker soak lint format package build toolchain
 
 help:
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 16
@@ -39,10 +39,23 @@ test-sanitize: toolchain ## Run them under ASan with UBSan, then under TSan
 	scripts/build address && $(CTEST) --test-dir build/address
 	scripts/build thread && $(CTEST) --test-dir build/thread
 
+test-storm: build ## Make 2,000 payments under provider faults and ten kills (SEED=n)
+	@tests/faults/run -seed $(or $(SEED),1) -payments 2000 -faults 10 storm
+
+test-overload: toolchain ## Overload the services and print the figures (needs a quiet machine)
+	@scripts/build release $(PROGRAMS) holdfast-load
+	@tests/faults/run -timed overload
+
+test-checker: build ## Show that the fault checker fails two builds that are broken on purpose
+	@tests/faults/broken-builds
+
+soak: build ## Make 1,000,000 writes under 200 faults, and check the promises (SEED=n)
+	@tests/faults/run -seed $(or $(SEED),1) -writes 1000000 -faults 200 mixed
+
 lint: toolchain ## Run every linter
 	@scripts/lint
 
-format: toolchain ## Format the C++ and Python
+format: toolchain ## Format the C++, Go and Python
 	@scripts/lint --format
 
 package: build ## Pack the programs and the chart into dist/

@@ -37,6 +37,8 @@ dependencies:
   - clang-22=22 # The built-in headers that clang-tidy needs.
   - shellcheck=0.11
   - jq=1.8
+  - go-nocgo=1.26
+  - libfaketime=0.9
   - nodejs=24
   - python=3.11
   - ruff=0.16

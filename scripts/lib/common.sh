@@ -18,6 +18,7 @@ export JAVA_HOME=$toolchain/lib/jvm
 export CXX=$toolchain/bin/x86_64-conda-linux-gnu-g++ CMAKE_PREFIX_PATH=$toolchain
 # Every checkout on a machine shares the compiled files.
 export CCACHE_DIR=$cache/ccache CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
+export GOCACHE=$cache/go/build GOMODCACHE=$cache/go/modules GOTOOLCHAIN=local
 
 say() { printf '%s\n' "$*" >&2; }
 

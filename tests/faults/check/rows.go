@@ -1,0 +1,81 @@
+package check
+
+// Each query gives one line for each breach.
+var rowRules = []struct {
+	rule  Rule
+	query string
+}{
+	{Oversold, `
+		SELECT format('%s counts %s of %s as taken, and reservations hold %s', id, taken, capacity, held)
+		  FROM resources LEFT JOIN (
+		       SELECT resource_id AS id, sum(quantity) AS held
+		         FROM reservation_items JOIN reservations ON reservations.id = reservation_id
+		        WHERE status IN ('pending', 'confirmed') OR status = 'completed' AND kind = 'stock'
+		        GROUP BY resource_id) AS holdings USING (id)
+		 WHERE kind <> 'timed' AND (taken <> coalesce(held, 0) OR taken > capacity)`},
+	{Oversold, `
+		SELECT format('%s counts %s of %s as claimed, and has %s claims', id, claimed, stock, count(coupon_id))
+		  FROM coupons LEFT JOIN claims ON coupon_id = id
+		 GROUP BY id HAVING count(coupon_id) <> claimed OR claimed > stock`},
+	{Oversold, `
+		SELECT format('%s uses %s %s times', customer_id, coupon_id, count(*))
+		  FROM payments p JOIN reservations r ON r.id = reservation_id
+		 WHERE coupon_id IS NOT NULL
+		   AND (p.status = 'pending' OR counted AND r.status NOT IN ('cancelled', 'expired'))
+		 GROUP BY customer_id, coupon_id HAVING count(*) > 1`},
+	{Lost, `
+		SELECT format('%s counts %s likes, and has %s', id, resources.likes, count(resource_id))
+		  FROM resources LEFT JOIN likes ON resource_id = id
+		 GROUP BY id HAVING count(resource_id) <> resources.likes`},
+	{Events, `
+		SELECT format('reservation %s is %s at version %s, which its last event does not say', id, status, version)
+		  FROM reservations r
+		 WHERE NOT EXISTS (
+		       SELECT FROM events WHERE subject = r.id::text AND sequence = last_event
+		          AND (type NOT LIKE 'holdfast.reservation.%' OR strpos(data, '"status":"' || status || '"') > 0))`},
+	{Money, `
+		SELECT format('the entries of %s in %s add up to %s', coalesce(merchant_uid, 'payouts'), currency, sum(amount))
+		  FROM ledger_entries GROUP BY merchant_uid, currency HAVING sum(amount) <> 0`},
+	{Money, `
+		SELECT format('the %s of reservation %s counted %s times', purpose, reservation_id, count(*))
+		  FROM payments WHERE counted GROUP BY reservation_id, purpose HAVING count(*) > 1`},
+	{Money, `
+		SELECT format('reservation %s is %s and not paid for', id, status) FROM reservations r
+		 WHERE status = 'confirmed' AND amount + deposit > (
+		       SELECT coalesce(sum(received + discount), 0) FROM payments WHERE reservation_id = r.id AND counted)
+		   AND amount > 0`},
+	// All that a payment brought is refunded, owed, credited to someone, or held for a live reservation.
+	{Money, `
+		WITH refunded AS (
+		       SELECT merchant_uid, sum(amount) AS asked, sum(amount) FILTER (WHERE status <> 'succeeded') AS owed,
+		              sum(amount) FILTER (WHERE status = 'succeeded') AS sent
+		         FROM refunds GROUP BY merchant_uid),
+		     booked AS (
+		       SELECT merchant_uid, sum(amount) FILTER (WHERE account = 'held') AS held,
+		              sum(amount) FILTER (WHERE account = 'refunds_owed') AS owed,
+		              sum(amount) FILTER (WHERE account LIKE 'provider:%') AS provider
+		         FROM ledger_entries GROUP BY merchant_uid)
+		SELECT format('%s received %s, refunds %s, and is booked as %s', merchant_uid, received, refunded, booked)
+		  FROM payments JOIN reservations r ON r.id = reservation_id
+		       LEFT JOIN refunded USING (merchant_uid) LEFT JOIN booked USING (merchant_uid),
+		       LATERAL (SELECT coalesce(received, 0) - coalesce(asked, 0) AS rest) AS payment
+		 WHERE rest < 0 OR rest > 0 AND NOT counted
+		    OR coalesce(booked.provider, 0) <> coalesce(sent, 0) - coalesce(received, 0)
+		    OR coalesce(booked.owed, 0) <> coalesce(refunded.owed, 0)
+		    OR coalesce(held, 0) <> CASE WHEN r.status IN ('pending', 'confirmed') THEN rest ELSE 0 END`},
+	{Money, `
+		SELECT format('payouts of %s are booked as %s', paid, booked)
+		  FROM (SELECT coalesce(sum(amount), 0) AS paid FROM payouts) AS payouts,
+		       (SELECT coalesce(sum(amount), 0) AS booked FROM ledger_entries WHERE account = 'payouts') AS ledger
+		 WHERE paid <> booked`},
+}
+
+func (c checker) checkRows() error {
+	var line string
+	for _, each := range rowRules {
+		if err := c.each(each.query, []any{&line}, func() { c.breach(each.rule, "%s", line) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
