@@ -58,7 +58,7 @@ TEST_F(Coupons, AreUsedOnlyWhereAndWhenTheyAreGood) {
             .valid = {.closes_at = opening + 1s}},
            {.id = {"unclaimed"}, .stock = 0, .discount_rate = Bps{1}}}) {
     must(CreateCoupon{coupon});
-    run(ClaimCoupon{.id = coupon.id, .customer = {"joon"}});
+    if (coupon.stock > 0) must(ClaimCoupon{.id = coupon.id, .customer = {"joon"}});
   }
   advance(1s);
   EXPECT_EQ(use("nothing"), "not_found");

@@ -124,8 +124,10 @@ class Simulation {
   void start_chore(const MerchantUid& uid) {
     const StartChore start{.uid = uid, .resend_after = 20s};
     const Outcome started = database_.run(start, now_);
-    one_by_one_.run(start, now_);
-    if (started) calls_.push_back(provider_.call(started->payment()));
+    require(answer(one_by_one_.run(start, now_)) == answer(started), "a chore starts in both");
+    if (!started) return;
+    const FinishChore outcome = provider_.call(started->payment());
+    if (!provider_.fault(10)) calls_.push_back(outcome);
   }
 
   void add_outcome_of_call() {
@@ -181,58 +183,61 @@ class Simulation {
   void add_anything() {
     const auto roll = dice_.between(1, 100);
     if (roll <= 9) {
-      add_catalogue_command();
+      add(catalogue_command());
     } else if (roll <= 18 || rows().reservations.empty()) {
       add(Reserve{.customer = customer(),
                   .items = items(),
                   .self_service = dice_.percent(10),
                   .entropy = ++serial_});
     } else if (roll <= 44) {
-      add_reservation_command();
+      add(reservation_command());
     } else if (roll <= 60) {
       provider_.let_something_happen();
     } else if (roll <= 74) {
       if (const auto news = provider_.deliver()) add(*news);
     } else if (roll <= 82 && !calls_.empty()) {
-      if (dice_.percent(10)) return calls_.pop_back();
       add_outcome_of_call();
     } else if (const auto all = payments(); !all.empty()) {
-      add_payment_command(**dice_.one_of(all));
+      const Payment& payment = **dice_.one_of(all);
+      if (dice_.percent(50)) {
+        start_chore(payment.uid);
+      } else {
+        add(payment_command(payment));
+      }
     }
   }
 
-  void add_catalogue_command() {
+  AnyCommand catalogue_command() {
     const Units capacity = dice_.between(0, 6);
     switch (dice_.between(0, 4)) {
       case 0:
-        return add(UpdateResource{
-            .id = resource(),
-            .patch = [capacity](ResourceSettings& settings) { settings.capacity = capacity; }});
+        return UpdateResource{.id = resource(), .patch = [capacity](ResourceSettings& settings) {
+                                settings.capacity = capacity;
+                              }};
       case 1:
-        return add(
-            SetLike{{.resource = resource(), .customer = customer(), .liked = dice_.percent(60)}});
+        return SetLike{
+            {.resource = resource(), .customer = customer(), .liked = dice_.percent(60)}};
       case 2:
-        return add(RecordPayout{.account = {dice_.percent(50) ? "platform" : "host:mina"},
-                                .money = won(dice_.between(1, 500)),
-                                .reference = std::to_string(dice_.between(1, 5))});
-      default: return add(ClaimCoupon{.id = coupon(), .customer = customer()});
+        return RecordPayout{.account = {dice_.percent(50) ? "platform" : "host:mina"},
+                            .money = won(dice_.between(1, 500)),
+                            .reference = std::to_string(dice_.between(1, 5))};
+      default: return ClaimCoupon{.id = coupon(), .customer = customer()};
     }
   }
 
-  void add_reservation_command() {
+  AnyCommand reservation_command() {
     const auto& all = rows().reservations;
     const Reservation& chosen = (dice_.percent(50) ? *all.rbegin() : *dice_.one_of(all)).second;
     const ReservationId id = chosen.id;
     switch (dice_.between(0, 12)) {
       case 0:
-        return add(
-            Cancel{.id = id, .cancellation = {.by = static_cast<Party>(dice_.between(0, 2))}});
+        return Cancel{.id = id, .cancellation = {.by = static_cast<Party>(dice_.between(0, 2))}};
       case 1:
-      case 2: return add(Complete{.id = id});
+      case 2: return Complete{.id = id};
       case 3:
-      case 4: return add(Expire{id});
-      case 5: return add(Extend{.id = id, .hold = dice_.between(1, 100) * 1s});
-      case 6: return add(Reschedule{.id = id, .items = items()});
+      case 4: return Expire{id};
+      case 5: return Extend{.id = id, .hold = dice_.between(1, 100) * 1s};
+      case 6: return Reschedule{.id = id, .items = items()};
       default: break;
     }
     OpenPayment open{.id = id,
@@ -243,29 +248,27 @@ class Simulation {
     } else if (dice_.percent(35)) {
       open.coupon = coupon();
     }
-    add(open);
+    return open;
   }
 
-  void add_payment_command(const Payment& payment) {
+  AnyCommand payment_command(const Payment& payment) {
     const MerchantUid uid = payment.uid;
-    switch (dice_.between(0, 9)) {
-      case 0: return add(FailPayment{.uid = uid});
+    switch (dice_.between(0, 4)) {
+      case 0: return FailPayment{.uid = uid};
       case 1:
-        return add(RequestRefund{
+        return RequestRefund{
             .uid = uid,
-            .amount = dice_.percent(70) ? std::optional(dice_.between(1, 1500)) : std::nullopt});
+            .amount = dice_.percent(70) ? std::optional(dice_.between(1, 1500)) : std::nullopt};
       case 2:
         if (payment.provider == ProviderName::manual) {
-          return add(RecordNews{.uid = uid, .news = paid(payment.due)});
+          return RecordNews{.uid = uid, .news = paid(payment.due)};
         }
-        return add(RecordCheckout{
-            .id = rows().reservation_of(uid)->id, .uid = uid, .provider_payment_id = "pi"});
-      case 3:
-      case 4:
-        if (payment.refunds.empty()) return;
-        return add(MendRefund{.id = dice_.one_of(payment.refunds)->id,
-                              .way = static_cast<MendRefund::Way>(dice_.between(0, 1))});
-      default: return start_chore(uid);
+        return RecordCheckout{
+            .id = rows().reservation_of(uid)->id, .uid = uid, .provider_payment_id = "pi"};
+      default:
+        if (payment.refunds.empty()) return RequestRefund{.uid = uid, .amount = 100};
+        return MendRefund{.id = dice_.one_of(payment.refunds)->id,
+                          .way = static_cast<MendRefund::Way>(dice_.between(0, 1))};
     }
   }
 

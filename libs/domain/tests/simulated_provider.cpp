@@ -57,10 +57,10 @@ std::optional<RecordNews> SimulatedProvider::deliver() {
 }
 
 FinishChore SimulatedProvider::call(const Payment& payment) {
-  const FinishChore unknown{.uid = payment.uid,
-                            .chore = next_chore(payment),
-                            .claimed_until = payment.upkeep.due_at.value(),
-                            .outcome_unknown = true};
+  FinishChore unknown{.uid = payment.uid,
+                      .chore = next_chore(payment),
+                      .claimed_until = payment.upkeep.due_at.value(),
+                      .outcome_unknown = true};
   if (fault(15)) return unknown;
   Record& record = records_.at(payment.uid);
   FinishChore finish = unknown;

@@ -53,10 +53,10 @@ class SimulatedProvider {
 
   // Ends the pending refunds. From now on every call works, and each webhook comes once more.
   void calm_down();
+  bool fault(std::int64_t chance) { return !calm_ && dice_->percent(chance); }
   [[nodiscard]] const std::map<MerchantUid, Record>& records() const { return records_; }
 
  private:
-  bool fault(std::int64_t chance) { return !calm_ && dice_->percent(chance); }
   void check_out(const MerchantUid& uid, Record& record);
   void add_refund(const MerchantUid& uid, Record& record, ObservedRefund refund);
   void announce(const MerchantUid& uid, const Record& record, const ObservedRefund& refund);
