@@ -2,7 +2,7 @@
 PROGRAMS := holdfast holdfast-reservation holdfast-payment holdfast-sandbox
 CTEST := scripts/toolchain exec ctest --output-on-failure --no-tests=error --parallel 2
 
-.PHONY: help run up down reset test test-alerts test-cluster test-conformance test-browser test-sanitize test-storm test-overload test-checker soak lint format package build toolchain
+.PHONY: help run up down reset test test-alerts test-cluster test-conformance test-browser test-reference test-sanitize test-storm test-overload test-checker soak fuzz lint format package build toolchain
 
 help:
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 16
@@ -35,6 +35,9 @@ test-conformance: toolchain ## Run the providers' own SDKs against the sandbox a
 test-browser: toolchain ## Click through the sandbox's checkout page in Chromium
 	@tests/conformance/run browser
 
+test-reference: toolchain ## Check the API's descriptions and the manual against the services (SEED=n)
+	@tests/reference/run
+
 test-sanitize: toolchain ## Run them under ASan with UBSan, then under TSan
 	scripts/build address && $(CTEST) --test-dir build/address
 	scripts/build thread && $(CTEST) --test-dir build/thread
@@ -51,6 +54,9 @@ test-checker: build ## Show that the fault checker fails two builds that are bro
 
 soak: build ## Make 1,000,000 writes under 200 faults, and check the promises (SEED=n)
 	@tests/faults/run -seed $(or $(SEED),1) -writes 1000000 -faults 200 mixed
+
+fuzz: toolchain ## Fuzz the parsers with libFuzzer (FUZZ_SECONDS=15 each, SEED=n)
+	@tests/fuzz/run
 
 lint: toolchain ## Run every linter
 	@scripts/lint

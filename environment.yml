@@ -34,7 +34,8 @@ dependencies:
   - maven=3.9
   # Linters and tools
   - clang-tools=22
-  - clang-22=22 # The built-in headers that clang-tidy needs.
+  - clang-22=22 # For `make fuzz`, and the built-in headers that clang-tidy needs.
+  - compiler-rt22=22
   - shellcheck=0.11
   - jq=1.8
   - go-nocgo=1.26
@@ -46,4 +47,5 @@ dependencies:
   - kubernetes-helm=4.2
   - pytest=9.1
   - pyyaml=6.0
+  - types-pyyaml=6.0
   - patchelf=0.19

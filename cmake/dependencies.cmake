@@ -7,6 +7,7 @@ find_package(mimalloc CONFIG REQUIRED)
 find_package(OpenSSL 3 REQUIRED)
 find_package(PostgreSQL 17 REQUIRED)
 find_package(prometheus-cpp CONFIG REQUIRED)
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter) # With PyYAML.
 find_package(spdlog CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 

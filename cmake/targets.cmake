@@ -35,6 +35,15 @@ function(holdfast_program name)
   install(TARGETS ${name})
 endfunction()
 
+# holdfast_embed_reference(<service>) gives holdfast-<service> its description, from api/.
+function(holdfast_embed_reference service)
+  set(tools ${PROJECT_SOURCE_DIR}/scripts/reference)
+  file(GLOB inputs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/api/*.yaml ${tools}/*.py ${tools}/*.css)
+  add_custom_command(OUTPUT reference.cpp DEPENDS ${inputs}
+    COMMAND Python3::Interpreter -B ${tools}/embed.py ${service} ${PROJECT_VERSION} reference.cpp)
+  target_sources(holdfast-${service} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/reference.cpp)
+endfunction()
+
 # holdfast_test(<name> [SOURCES ...] [LIBRARIES ...] [TIMEOUT seconds]) makes bin/<name>_test, from
 # tests/ by default. ctest runs the program whole, so that its cases share the servers it starts.
 function(holdfast_test name)

@@ -16,11 +16,12 @@ constexpr std::string_view digits = "0123456789";
 constexpr std::size_t fraction_digits = 6;
 constexpr Timestamp end_of_time = sys_days{year{10'000} / January / 1};
 
-// In `shape`, 0 stands for any digit and T for either of its cases.
+// In `shape`, 0 stands for any digit and T for either of its cases or, as RFC 3339 allows and
+// Python's str() writes, a space.
 bool fits(std::string_view text, std::string_view shape) {
   return std::ranges::equal(text, shape, [](char actual, char wanted) {
     if (wanted == '0') return actual >= '0' && actual <= '9';
-    return actual == wanted || (wanted == 'T' && actual == 't');
+    return actual == wanted || (wanted == 'T' && (actual == 't' || actual == ' '));
   });
 }
 

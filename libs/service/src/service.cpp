@@ -7,6 +7,7 @@
 #include "holdfast/base/process.hpp"
 #include "holdfast/http/metrics.hpp"
 #include "holdfast/http/server.hpp"
+#include "holdfast/service/reference.hpp"
 #include "holdfast/store/schema.hpp"
 #include "holdfast/store/sweeps.hpp"
 
@@ -23,6 +24,23 @@ void require_schema(std::int64_t found) {
   throw std::runtime_error(
       "the database's schema is at version " + std::to_string(found) + ", and this build needs " +
       std::to_string(store::required_schema_version()) + ": run `holdfast migrate`");
+}
+
+http::Handler always(http::Response response) {
+  return [response = std::move(response)](const auto& /*request*/, const http::Responder& respond) {
+    respond(response);
+  };
+}
+
+http::Router with_reference(http::Router router) {
+  const Reference reference = embedded_reference();
+  router.add("GET", "/openapi.json", always({.body = std::string(reference.openapi)}));
+  http::Response page{.content_type = "text/html; charset=utf-8",
+                      .body = std::string(reference.page)};
+  page.headers.emplace_back("Content-Security-Policy",
+                            "default-src 'none'; style-src 'unsafe-inline'");
+  router.add("GET", "/docs", always(std::move(page)));
+  return router;
 }
 
 }  // namespace
@@ -48,7 +66,7 @@ class Service::Impl {
     api_config_.observer = http::duration_observer(backend_.metrics());
     metrics_server_.emplace(http::ServerConfig{.address = metrics_address_},
                             http::metrics_routes(backend_.metrics()));
-    api_server_.emplace(api_config_, with_probes(api_.router()));
+    api_server_.emplace(api_config_, with_probes(with_reference(api_.router())));
     if (!wait_for_database()) return false;
 
     api_.open();
@@ -76,8 +94,7 @@ class Service::Impl {
  private:
   http::Router with_probes(http::Router router) {
     const auto fine = http::Response::json(200, R"({"status":"ok"})");
-    router.add("GET", "/healthz",
-               [fine](const auto& /*request*/, const http::Responder& respond) { respond(fine); });
+    router.add("GET", "/healthz", always(fine));
     router.add("GET", "/readyz",
                [this, fine](const auto& /*request*/, const http::Responder& respond) {
                  if (!monitor_.database_answers()) {

@@ -74,7 +74,9 @@ std::int64_t Value::integer(std::int64_t least, std::int64_t most) const {
     number = *whole;
   }
   if (!number || number < least || number > most) {
-    refuse("must be an integer from " + std::to_string(least) + " to " + std::to_string(most));
+    // 25.00 is not taken for 25: whoever writes it probably means 2500 minor units.
+    refuse("must be an integer from " + std::to_string(least) + " to " + std::to_string(most) +
+           (number || from_query_ ? "" : ", with no point, exponent or quotes"));
   }
   return *number;
 }
@@ -91,7 +93,11 @@ Instant Value::time() const {
     text[text.size() - offset_length] = '+';
   }
   const auto parsed = base::parse_rfc3339(text);
-  if (!parsed) refuse("must be an RFC 3339 time with an offset, such as 2031-03-01T09:00:00+09:00");
+  if (!parsed) {
+    refuse(
+        "must be an RFC 3339 time with an offset, in the years 1970 to 9999, such as "
+        "2031-03-01T09:00:00+09:00");
+  }
   return *parsed;
 }
 

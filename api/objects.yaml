@@ -1,0 +1,293 @@
+# What replies and events show. Later versions may add fields.
+Resource:
+  type: object
+  description: Something limited that is for sale.
+  required: [id, name, kind, capacity, currency, host_id, max_per_customer, starts_at,
+             sales_start_at, sales_end_at, price, policy, likes, version, created_at]
+  properties:
+    id: {$ref: values.yaml#/Slug}
+    name: {$ref: values.yaml#/TextOrNull}
+    kind: {$ref: values.yaml#/Kind}
+    capacity: {$ref: values.yaml#/Units}
+    available: {$ref: values.yaml#/Units, description: Units that are free. Absent for `timed`.}
+    currency: {$ref: values.yaml#/Currency}
+    host_id: {$ref: values.yaml#/PersonIdOrNull}
+    max_per_customer: {type: [integer, "null"], format: int64}
+    starts_at: {$ref: values.yaml#/TimeOrNull}
+    sales_start_at: {$ref: values.yaml#/TimeOrNull}
+    sales_end_at: {$ref: values.yaml#/TimeOrNull}
+    price: {$ref: "#/Price"}
+    policy: {$ref: "#/Policy"}
+    likes: {type: integer, format: int64}
+    version: {type: integer, format: int64, description: Rises when a setting changes.}
+    created_at: {$ref: values.yaml#/Time}
+  examples:
+    - {id: sitter-7, name: Mina, kind: timed, capacity: 1, currency: KRW, host_id: mina,
+       max_per_customer: null, starts_at: null, sales_start_at: null, sales_end_at: null,
+       price: {base: 0, included_minutes: 0, unit: 10000, unit_minutes: 60},
+       policy: {hold_seconds: 600, takes_capacity: on_create, deposit_bps: 0, fee_bps: 1000,
+                cancel_penalties: [{within_seconds: 86400, bps: 2000}]},
+       likes: 0, version: 1, created_at: "2041-02-01T08:00:00Z"}
+Price:
+  type: object
+  required: [base, included_minutes, unit, unit_minutes]
+  properties:
+    base: {$ref: values.yaml#/Amount}
+    included_minutes: {type: integer}
+    unit: {$ref: values.yaml#/Amount}
+    unit_minutes: {type: integer}
+Policy:
+  type: object
+  required: [hold_seconds, takes_capacity, deposit_bps, fee_bps, cancel_penalties]
+  properties:
+    hold_seconds: {type: integer}
+    takes_capacity: {$ref: values.yaml#/TakesCapacity}
+    deposit_bps: {$ref: values.yaml#/Bps}
+    fee_bps: {$ref: values.yaml#/Bps}
+    cancel_penalties: {type: array, items: {$ref: requests.yaml#/CancelPenalty}}
+Stretch:
+  type: object
+  description: A range of time in which the same number of units is free.
+  required: [starts_at, ends_at, available]
+  properties:
+    starts_at: {$ref: values.yaml#/Time}
+    ends_at: {$ref: values.yaml#/Time}
+    available: {$ref: values.yaml#/Units}
+Availability:
+  type: object
+  required: [data]
+  properties:
+    data: {type: array, items: {$ref: "#/Stretch"}, description: In order and without gaps.}
+  examples:
+    - data:
+        - {starts_at: "2041-03-01T00:00:00Z", ends_at: "2041-03-01T10:00:00Z", available: 0}
+        - {starts_at: "2041-03-01T10:00:00Z", ends_at: "2041-03-02T00:00:00Z", available: 1}
+Like:
+  type: object
+  required: [liked, likes]
+  properties:
+    liked: {type: boolean, description: By this customer.}
+    likes: {type: integer, format: int64, description: By all.}
+  examples: [{liked: true, likes: 12}]
+Reservation:
+  type: object
+  description: One customer's order of units, with the payments for it.
+  required: [id, status, customer_id, host_id, items, currency, amount, deposit, expires_at,
+             payments, settlement, cancellation, metadata, version, created_at]
+  properties:
+    id: {$ref: values.yaml#/Uuid}
+    status: {$ref: values.yaml#/ReservationStatus}
+    customer_id: {$ref: values.yaml#/PersonId}
+    host_id: {$ref: values.yaml#/PersonIdOrNull}
+    items: {type: array, items: {$ref: "#/Item"}}
+    currency: {$ref: values.yaml#/Currency}
+    amount:
+      $ref: values.yaml#/Amount
+      description: The price before any discount. For `metered`, 0 until its completion.
+    deposit: {$ref: values.yaml#/Amount, description: What the host must pay.}
+    expires_at: {$ref: values.yaml#/TimeOrNull, description: Set while pending and once expired.}
+    payments: {type: array, items: {$ref: "#/Payment"}}
+    settlement: {anyOf: [{$ref: "#/Settlement"}, {type: "null"}]}
+    cancellation: {anyOf: [{$ref: "#/Cancellation"}, {type: "null"}]}
+    metadata: {type: object}
+    version: {type: integer, format: int64, description: "Rises with each change, also of a payment."}
+    created_at: {$ref: values.yaml#/Time}
+  examples:
+    - {id: 01c0f3a2-6e00-7000-8000-5d1c9b7e42aa, status: pending, customer_id: joon, host_id: mina,
+       items: [{resource_id: sitter-7, quantity: 1, starts_at: "2041-03-01T00:00:00Z",
+                ends_at: "2041-03-01T10:00:00Z"}],
+       currency: KRW, amount: 100000, deposit: 0, expires_at: "2041-02-01T09:10:00Z", payments: [],
+       settlement: null, cancellation: null, metadata: {pet: Bori}, version: 1,
+       created_at: "2041-02-01T09:00:00Z"}
+Item:
+  type: object
+  required: [resource_id, quantity, starts_at, ends_at]
+  properties:
+    resource_id: {$ref: values.yaml#/Slug}
+    quantity: {$ref: values.yaml#/Units}
+    starts_at: {$ref: values.yaml#/TimeOrNull, description: Null for `stock`.}
+    ends_at: {$ref: values.yaml#/TimeOrNull, description: Null for `stock` and a running meter.}
+Settlement:
+  type: object
+  description: Where the money went when the reservation ended.
+  required: [customer_refund, host_refund, host, customer, platform]
+  properties:
+    customer_refund: {$ref: values.yaml#/Amount, description: "Of the price, back through the provider."}
+    host_refund: {$ref: values.yaml#/Amount, description: "Of the deposit, back through the provider."}
+    host: {$ref: values.yaml#/Amount, description: Credited to `host:<id>`.}
+    customer: {$ref: values.yaml#/Amount, description: Credited to `customer:<id>`.}
+    platform: {$ref: values.yaml#/Amount, description: Credited to `platform`.}
+Cancellation:
+  type: object
+  required: [by, reason]
+  properties:
+    by: {$ref: values.yaml#/Party}
+    reason: {$ref: values.yaml#/TextOrNull}
+Event:
+  type: object
+  description: A change, as it was also sent to Kafka.
+  required: [id, type, subject, sequence, time, data]
+  properties:
+    id: {type: string}
+    type: {type: string}
+    subject: {type: string}
+    sequence: {type: integer, format: int64, minimum: 1}
+    time: {$ref: values.yaml#/Time}
+    data: {type: object, description: "The reservation, payment or refund after the change."}
+Coupon:
+  type: object
+  description: A discount that a limited number of customers can claim.
+  required: [id, stock, available, discount_bps, discount_amount, currency, resource_ids, starts_at,
+             ends_at, created_at]
+  properties:
+    id: {$ref: values.yaml#/Slug}
+    stock: {$ref: values.yaml#/Units}
+    available: {$ref: values.yaml#/Units, description: Not claimed yet.}
+    discount_bps: {$ref: values.yaml#/BpsOrNull}
+    discount_amount: {$ref: values.yaml#/AmountOrNull}
+    currency: {type: [string, "null"]}
+    resource_ids: {type: [array, "null"], items: {$ref: values.yaml#/Slug}}
+    starts_at: {$ref: values.yaml#/TimeOrNull}
+    ends_at: {$ref: values.yaml#/TimeOrNull}
+    created_at: {$ref: values.yaml#/Time}
+  examples:
+    - {id: welcome, stock: 100, available: 100, discount_bps: 1000, discount_amount: null,
+       currency: null, resource_ids: null, starts_at: null, ends_at: null,
+       created_at: "2041-02-01T08:00:00Z"}
+Claim:
+  type: object
+  description: One customer's copy of a coupon.
+  required: [coupon_id, customer_id, status, merchant_uid, created_at]
+  properties:
+    coupon_id: {$ref: values.yaml#/Slug}
+    customer_id: {$ref: values.yaml#/PersonId}
+    status: {type: string, enum: [available, used]}
+    merchant_uid: {type: [string, "null"], description: The open or counted payment that uses it.}
+    created_at: {$ref: values.yaml#/Time}
+  examples:
+    - {coupon_id: welcome, customer_id: joon, status: available, merchant_uid: null,
+       created_at: "2041-02-01T08:30:00Z"}
+Payment:
+  type: object
+  description: One attempt to take a reservation's price or deposit.
+  required: [merchant_uid, reservation_id, purpose, provider, status, currency, amount, discount,
+             coupon_id, received, counted, paid_at, refunded, refunds, failure, provider_payment_id,
+             created_at]
+  properties:
+    merchant_uid: {$ref: values.yaml#/MerchantUid}
+    reservation_id: {$ref: values.yaml#/Uuid}
+    purpose: {$ref: values.yaml#/Purpose}
+    provider: {$ref: values.yaml#/Provider}
+    status: {$ref: values.yaml#/PaymentStatus, description: It is `refunded` only when all is.}
+    currency: {$ref: values.yaml#/Currency}
+    amount: {$ref: values.yaml#/Amount, description: "What is due, after the discount."}
+    discount: {$ref: values.yaml#/Amount}
+    coupon_id: {$ref: values.yaml#/SlugOrNull}
+    received:
+      anyOf: [{$ref: "#/Money"}, {type: "null"}]
+      description: What the provider says that it took.
+    counted: {type: boolean, description: Whether the money paid for the reservation.}
+    paid_at: {$ref: values.yaml#/TimeOrNull}
+    refunded: {$ref: values.yaml#/Amount, description: The sum of the refunds that succeeded.}
+    refunds: {type: array, items: {$ref: "#/Refund"}}
+    failure: {$ref: values.yaml#/TextOrNull}
+    provider_payment_id: {type: [string, "null"]}
+    checkout:
+      type: [object, "null"]
+      description: >-
+        What the provider's browser SDK needs; give it to the payer only. Absent within a
+        reservation and in events.
+    created_at: {$ref: values.yaml#/Time}
+  examples:
+    - {merchant_uid: hf4k9x2m7q1w8e5r3t6y0u9i2o4p, reservation_id: 01c0f3a2-6e00-7000-8000-5d1c9b7e42aa,
+       purpose: price, provider: stripe, status: pending, currency: KRW, amount: 90000,
+       discount: 10000, coupon_id: welcome, received: null, counted: false, paid_at: null,
+       refunded: 0, refunds: [], failure: null, provider_payment_id: pi_example,
+       created_at: "2041-02-01T09:01:00Z",
+       checkout: {client_secret: pi_example_secret_example, publishable_key: pk_test_example}}
+Money:
+  type: object
+  required: [amount, currency]
+  properties:
+    amount: {$ref: values.yaml#/Amount}
+    currency: {$ref: values.yaml#/Currency}
+Refund:
+  type: object
+  description: Money on its way back to whoever paid it.
+  required: [id, merchant_uid, amount, currency, status, reason, failure, by_hand, created_at,
+             finished_at]
+  properties:
+    id: {type: string}
+    merchant_uid: {$ref: values.yaml#/MerchantUid}
+    amount: {$ref: values.yaml#/Amount}
+    currency: {$ref: values.yaml#/Currency}
+    status: {$ref: values.yaml#/RefundStatus}
+    reason: {$ref: values.yaml#/TextOrNull}
+    failure: {$ref: values.yaml#/TextOrNull, description: Why the provider refused it.}
+    by_hand: {type: boolean, description: Whether it was resolved outside the provider.}
+    created_at: {$ref: values.yaml#/Time}
+    finished_at: {$ref: values.yaml#/TimeOrNull}
+  examples:
+    - {id: hf4k9x2m7q1w8e5r3t6y0u9i2o4pr1, merchant_uid: hf4k9x2m7q1w8e5r3t6y0u9i2o4p, amount: 5000,
+       currency: KRW, status: pending, reason: The sitter came late, failure: null, by_hand: false,
+       created_at: "2041-03-01T11:00:00Z", finished_at: null}
+Account:
+  type: object
+  required: [name, balances]
+  properties:
+    name: {$ref: values.yaml#/AccountName}
+    balances:
+      type: object
+      description: By currency. A credit is positive.
+      additionalProperties: {type: integer, format: int64}
+  examples: [{name: "host:mina", balances: {KRW: 81000}}]
+Entry:
+  type: object
+  description: One side of a movement of money.
+  required: [time, amount, currency, reservation_id, merchant_uid]
+  properties:
+    time: {$ref: values.yaml#/Time}
+    amount: {type: integer, format: int64, description: A credit is positive.}
+    currency: {$ref: values.yaml#/Currency}
+    reservation_id: {type: [string, "null"], format: uuid, description: Null for a payout.}
+    merchant_uid: {type: [string, "null"], description: Null for a payout.}
+  examples:
+    - {time: "2041-03-01T10:05:00Z", amount: 81000, currency: KRW,
+       reservation_id: 01c0f3a2-6e00-7000-8000-5d1c9b7e42aa,
+       merchant_uid: hf4k9x2m7q1w8e5r3t6y0u9i2o4p}
+Payout:
+  type: object
+  description: Money that you have paid out of an account.
+  required: [id, account, currency, amount, reference, created_at]
+  properties:
+    id: {$ref: values.yaml#/Uuid}
+    account: {$ref: values.yaml#/AccountName}
+    currency: {$ref: values.yaml#/Currency}
+    amount: {$ref: values.yaml#/Amount}
+    reference: {type: string}
+    created_at: {$ref: values.yaml#/Time}
+  examples:
+    - {id: 01c18f10-2a00-7000-8000-0b6e31c4d7f2, account: "host:mina", currency: KRW, amount: 50000,
+       reference: transfer-2041-03-07, created_at: "2041-03-07T00:00:00Z"}
+Receipt:
+  type: object
+  required: [received]
+  properties:
+    received: {type: boolean}
+  examples: [{received: true}]
+Health:
+  type: object
+  required: [status]
+  properties:
+    status: {type: string}
+  examples: [{status: ok}]
+Problem:
+  type: object
+  description: An error, in the form of RFC 9457.
+  required: [title, status, code, detail]
+  properties:
+    title: {type: string, description: The phrase of the HTTP status.}
+    status: {type: integer}
+    code: {type: string, description: "Stable, for programs. Each operation lists its own."}
+    detail: {type: string, description: "The cause, for people. Its words may change."}
+    field: {type: string, description: "With `invalid`: the path of the value at fault."}

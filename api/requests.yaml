@@ -1,0 +1,232 @@
+# Bodies of requests. Null is the same as leaving a field out, except in a PATCH.
+NewResource:
+  type: object
+  additionalProperties: false
+  required: [kind, capacity, currency]
+  properties:
+    id: {$ref: values.yaml#/SlugOrNull, description: Made up if you give none.}
+    kind: {$ref: values.yaml#/Kind}
+    currency: {$ref: values.yaml#/Currency}
+    <<: &settings
+      name: {$ref: values.yaml#/TextOrNull}
+      capacity: {$ref: values.yaml#/Units, description: Units that can be taken at one instant.}
+      host_id: {$ref: values.yaml#/PersonIdOrNull, description: Who earns the price less the fee.}
+      max_per_customer:
+        type: [integer, "null"]
+        format: int64
+        minimum: 1
+        maximum: 1000000000000
+        description: Units that one customer may have at one instant. If unset, 10 for a token.
+      starts_at: {$ref: values.yaml#/TimeOrNull, description: "For `stock` only: when the show begins."}
+      sales_start_at: {$ref: values.yaml#/TimeOrNull}
+      sales_end_at: {$ref: values.yaml#/TimeOrNull}
+      price: {anyOf: [{$ref: "#/PriceSettings"}, {type: "null"}]}
+      policy: {anyOf: [{$ref: "#/PolicySettings"}, {type: "null"}]}
+  examples:
+    - {id: sitter-7, name: Mina, kind: timed, capacity: 1, currency: KRW, host_id: mina,
+       price: {unit: 10000, unit_minutes: 60},
+       policy: {fee_bps: 1000, cancel_penalties: [{within_seconds: 86400, bps: 2000}]}}
+ResourcePatch:
+  type: object
+  description: A JSON merge patch. Null puts a setting back to its default.
+  additionalProperties: false
+  properties:
+    <<: *settings
+    id: {$ref: values.yaml#/Slug, description: "May be repeated, not changed."}
+    kind: {$ref: values.yaml#/Kind, description: "May be repeated, not changed."}
+    currency: {$ref: values.yaml#/Currency, description: "May be repeated, not changed."}
+    version: {$ref: values.yaml#/Version}
+  examples: [{capacity: 2, policy: {hold_seconds: 900}}]
+PriceSettings:
+  type: object
+  description: >-
+    One unit costs `base`. For `timed` and `metered`, add `unit` for every `unit_minutes` that is
+    begun after the first `included_minutes`.
+  additionalProperties: false
+  properties:
+    base: {$ref: values.yaml#/AmountOrNull, description: 0 if unset.}
+    included_minutes: {type: [integer, "null"], minimum: 0, maximum: 527040, description: 0 if unset.}
+    unit: {$ref: values.yaml#/AmountOrNull, description: "0 if unset, and for `stock`."}
+    unit_minutes: {type: [integer, "null"], minimum: 1, maximum: 527040, description: 60 if unset.}
+PolicySettings:
+  type: object
+  description: A reservation keeps the policy that it was made under.
+  additionalProperties: false
+  properties:
+    hold_seconds:
+      type: [integer, "null"]
+      minimum: 1
+      maximum: 31622400
+      description: How long a reservation waits for its money. 600 if unset.
+    takes_capacity:
+      anyOf: [{$ref: values.yaml#/TakesCapacity}, {type: "null"}]
+      description: "`on_create` if unset."
+    deposit_bps:
+      $ref: values.yaml#/BpsOrNull
+      description: The host's deposit, as a share of the price. Needs a host; not for `metered`.
+    fee_bps: {$ref: values.yaml#/BpsOrNull, description: The platform's share of the price.}
+    cancel_penalties:
+      type: [array, "null"]
+      maxItems: 20
+      items: {$ref: "#/CancelPenalty"}
+      description: Of those that apply, the highest is charged.
+CancelPenalty:
+  type: object
+  additionalProperties: false
+  required: [bps]
+  properties:
+    within_seconds:
+      type: [integer, "null"]
+      format: int64
+      minimum: 0
+      maximum: 3162240000
+      description: It applies when the start is at most this far off. Null means always.
+    bps: {$ref: values.yaml#/Bps}
+NewReservation:
+  type: object
+  additionalProperties: false
+  required: [items]
+  properties:
+    customer_id: &customer
+      $ref: values.yaml#/PersonIdOrNull
+      description: Required with an API key. A token may leave out its own.
+    items: &items {type: array, minItems: 1, maxItems: 30, items: {$ref: "#/NewItem"}}
+    amount:
+      $ref: values.yaml#/AmountOrNull
+      description: Replaces the computed price. For API keys only, and not for `metered`.
+    metadata: {type: [object, "null"], description: "Your own, up to 4 KiB as compact JSON."}
+  examples:
+    - customer_id: joon
+      items:
+        - {resource_id: sitter-7, starts_at: "2041-03-01T09:00:00+09:00",
+           ends_at: "2041-03-01T19:00:00+09:00"}
+      metadata: {pet: Bori}
+NewItem:
+  type: object
+  additionalProperties: false
+  required: [resource_id]
+  properties:
+    resource_id: {$ref: values.yaml#/Slug}
+    quantity:
+      type: [integer, "null"]
+      format: int64
+      minimum: 1
+      maximum: 1000000000000
+      description: 1 if unset.
+    starts_at: {$ref: values.yaml#/TimeOrNull, description: "Required for `timed`, and only for it."}
+    ends_at:
+      $ref: values.yaml#/TimeOrNull
+      description: Likewise. In the future, and at most 366 days after `starts_at`.
+Cancel:
+  type: object
+  additionalProperties: false
+  properties:
+    by:
+      anyOf: [{$ref: values.yaml#/Party}, {type: "null"}]
+      description: Decides who gets the money. If unset, the token's role, or else `customer`.
+    reason: {$ref: values.yaml#/TextOrNull}
+    version: {$ref: values.yaml#/Version}
+  examples: [{by: customer, reason: The trip is off}]
+Complete:
+  type: object
+  additionalProperties: false
+  properties:
+    amount:
+      $ref: values.yaml#/AmountOrNull
+      description: Replaces the computed price of a `metered` stay. For API keys only.
+    version: {$ref: values.yaml#/Version}
+  examples: [{}]
+Extend:
+  type: object
+  additionalProperties: false
+  required: [hold_seconds]
+  properties:
+    hold_seconds: {type: integer, minimum: 1, maximum: 31622400, description: Counted from now.}
+    version: {$ref: values.yaml#/Version}
+  examples: [{hold_seconds: 900}]
+Reschedule:
+  type: object
+  additionalProperties: false
+  required: [items]
+  properties:
+    items: *items
+    version: {$ref: values.yaml#/Version}
+  examples:
+    - items:
+        - {resource_id: sitter-7, starts_at: "2041-03-02T09:00:00+09:00",
+           ends_at: "2041-03-02T19:00:00+09:00"}
+NewCoupon:
+  type: object
+  description: Give either `discount_bps`, or `discount_amount` with `currency`.
+  additionalProperties: false
+  required: [id, stock]
+  properties:
+    id: {$ref: values.yaml#/Slug}
+    stock: {$ref: values.yaml#/Units, description: How many customers can claim it.}
+    discount_bps: {$ref: values.yaml#/BpsOrNull}
+    discount_amount: {$ref: values.yaml#/AmountOrNull, description: Never more than the price is taken off.}
+    currency: {anyOf: [{$ref: values.yaml#/Currency}, {type: "null"}]}
+    resource_ids:
+      type: [array, "null"]
+      minItems: 1
+      maxItems: 1000
+      items: {$ref: values.yaml#/Slug}
+      description: If set, every item of a reservation must be of one of these.
+    starts_at: {$ref: values.yaml#/TimeOrNull, description: Before this it cannot be claimed or used.}
+    ends_at: {$ref: values.yaml#/TimeOrNull, description: Nor from this on.}
+  examples: [{id: welcome, stock: 100, discount_bps: 1000}]
+NewClaim:
+  type: object
+  additionalProperties: false
+  properties:
+    customer_id: *customer
+  examples: [{customer_id: joon}]
+NewPayment:
+  type: object
+  additionalProperties: false
+  required: [reservation_id, provider]
+  properties:
+    reservation_id: {$ref: values.yaml#/Uuid}
+    provider: {$ref: values.yaml#/Provider, description: One whose keys are set. `manual` needs an API key.}
+    purpose: {anyOf: [{$ref: values.yaml#/Purpose}, {type: "null"}], description: "`price` if unset."}
+    coupon_id: {$ref: values.yaml#/SlugOrNull, description: One that the customer has claimed. For the price only.}
+  examples:
+    - {reservation_id: 01c0f3a2-6e00-7000-8000-5d1c9b7e42aa, provider: stripe, coupon_id: welcome}
+Fail:
+  type: object
+  additionalProperties: false
+  properties:
+    reason: {$ref: values.yaml#/TextOrNull}
+  examples: [{reason: The customer closed the window}]
+NewRefund:
+  type: object
+  additionalProperties: false
+  required: [merchant_uid]
+  properties:
+    merchant_uid: {$ref: values.yaml#/MerchantUid}
+    amount:
+      type: [integer, "null"]
+      format: int64
+      minimum: 1
+      maximum: 10000000000000
+      description: All that is left, if unset.
+    reason: {$ref: values.yaml#/TextOrNull}
+  examples: [{merchant_uid: hf4k9x2m7q1w8e5r3t6y0u9i2o4p, amount: 5000, reason: The sitter came late}]
+NewPayout:
+  type: object
+  additionalProperties: false
+  required: [account, currency, amount, reference]
+  properties:
+    account:
+      type: string
+      pattern: '^(platform|(host|customer):[^\x00]{1,128})$'
+      description: "`platform`, `host:<id>` or `customer:<id>`."
+    currency: {$ref: values.yaml#/Currency}
+    amount: {type: integer, format: int64, minimum: 1, maximum: 10000000000000}
+    reference:
+      type: string
+      minLength: 1
+      maxLength: 255
+      pattern: '^[^\x00]*$'
+      description: Your own, such as the bank's. No two payouts have the same.
+  examples: [{account: "host:mina", currency: KRW, amount: 50000, reference: transfer-2041-03-07}]

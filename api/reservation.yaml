@@ -1,0 +1,303 @@
+info:
+  title: Holdfast reservation service
+  description: >-
+    Resources, reservations and coupons. Payments are the payment service's.
+
+
+    Money is an integer in the currency's minor unit: USD 1000 is $10, and KRW 1000 is ₩1,000.
+    Integers are written with no point, and a request's unknown fields are refused. A 4xx has changed
+    nothing; after a 5xx, repeat the request with the same `Idempotency-Key`.
+tags:
+  - {name: Resources, description: "What is for sale, at what price and on what terms."}
+  - {name: Reservations, description: "Taking units, and what becomes of them."}
+  - {name: Coupons, description: Discounts for the first who come.}
+paths:
+  /v1/resources:
+    post:
+      operationId: createResource
+      tags: [Resources]
+      summary: Create a resource
+      security: [{key: [admin]}]
+      x-errors: [already_exists]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: requests.yaml#/NewResource}}}
+      responses:
+        "201":
+          description: The new resource.
+          content: {application/json: {schema: {$ref: objects.yaml#/Resource}}}
+    get:
+      operationId: listResources
+      tags: [Resources]
+      summary: List resources
+      security: [{key: [read]}, {token: [customer]}, {token: [host]}]
+      x-paged: true
+      responses:
+        "200":
+          description: One page, oldest first.
+          content: {application/json: {schema: {$ref: pages.yaml#/ResourcePage}}}
+  /v1/resources/{id}:
+    parameters: [{$ref: parameters.yaml#/ResourceId}]
+    get:
+      operationId: getResource
+      tags: [Resources]
+      summary: Read a resource
+      security: [{key: [read]}, {token: [customer]}, {token: [host]}]
+      responses:
+        "200":
+          description: The resource.
+          content: {application/json: {schema: {$ref: objects.yaml#/Resource}}}
+    patch:
+      operationId: updateResource
+      tags: [Resources]
+      summary: Change a resource
+      description: Reservations that exist keep their price and policy.
+      security: [{key: [admin]}]
+      x-errors: [capacity_in_use, version_conflict]
+      requestBody:
+        content: {application/json: {schema: {$ref: requests.yaml#/ResourcePatch}}}
+      responses:
+        "200":
+          description: The resource as it is now.
+          content: {application/json: {schema: {$ref: objects.yaml#/Resource}}}
+  /v1/resources/{id}/availability:
+    parameters: [{$ref: parameters.yaml#/ResourceId}]
+    get:
+      operationId: getAvailability
+      tags: [Resources]
+      summary: Read availability
+      description: For a `timed` resource. A range in which availability changes more than 10,000 times is `invalid`.
+      security: [{key: [read]}, {token: [customer]}, {token: [host]}]
+      parameters:
+        - {name: from, in: query, required: true, schema: {$ref: values.yaml#/Time},
+           example: "2041-03-01T00:00:00Z"}
+        - {name: to, in: query, required: true, schema: {$ref: values.yaml#/Time},
+           example: "2041-03-02T00:00:00Z"}
+      responses:
+        "200":
+          description: Stretches that cover the range.
+          content: {application/json: {schema: {$ref: objects.yaml#/Availability}}}
+  /v1/resources/{id}/likes/{customer_id}:
+    parameters: [{$ref: parameters.yaml#/ResourceId}, {$ref: parameters.yaml#/CustomerId}]
+    put:
+      operationId: likeResource
+      tags: [Resources]
+      summary: Like a resource
+      security: [{key: [write]}, {token: [customer]}]
+      responses:
+        "200":
+          description: Liked, now or before.
+          content: {application/json: {schema: {$ref: objects.yaml#/Like}}}
+    delete:
+      operationId: unlikeResource
+      tags: [Resources]
+      summary: Take a like back
+      security: [{key: [write]}, {token: [customer]}]
+      responses:
+        "200":
+          description: Not liked, now or before.
+          content: {application/json: {schema: {$ref: objects.yaml#/Like}}}
+  /v1/reservations:
+    post:
+      operationId: createReservation
+      tags: [Reservations]
+      summary: Reserve
+      description: >-
+        Takes all the items or none. Their resources must have the same currency, host and policy,
+        and be all `metered` or none. A token cannot start a `metered` stay.
+      security: [{key: [write]}, {token: [customer]}]
+      x-errors: [sold_out, not_on_sale, customer_limit, mixed_items]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: requests.yaml#/NewReservation}}}
+      responses:
+        "201":
+          description: Pending, or confirmed if there is nothing to pay yet.
+          content: {application/json: {schema: {$ref: objects.yaml#/Reservation}}}
+    get:
+      operationId: listReservations
+      tags: [Reservations]
+      summary: List reservations
+      description: A token gets its own only.
+      security: [{key: [read]}, {token: [customer]}, {token: [host]}]
+      x-paged: true
+      parameters:
+        - {name: customer_id, in: query, schema: {$ref: values.yaml#/PersonId}}
+        - {name: host_id, in: query, schema: {$ref: values.yaml#/PersonId}}
+        - {name: resource_id, in: query, schema: {$ref: values.yaml#/Slug}}
+        - {name: status, in: query, schema: {$ref: values.yaml#/ReservationStatus}}
+      responses:
+        "200":
+          description: One page, oldest first.
+          content: {application/json: {schema: {$ref: pages.yaml#/ReservationPage}}}
+  /v1/reservations/{id}:
+    parameters: [{$ref: parameters.yaml#/ReservationId}]
+    get:
+      operationId: getReservation
+      tags: [Reservations]
+      summary: Read a reservation
+      security: [{key: [read]}, {token: [customer]}, {token: [host]}]
+      responses:
+        "200":
+          description: The reservation.
+          content: {application/json: {schema: {$ref: objects.yaml#/Reservation}}}
+  /v1/reservations/{id}/events:
+    parameters: [{$ref: parameters.yaml#/ReservationId}]
+    get:
+      operationId: listReservationEvents
+      tags: [Reservations]
+      summary: Read a reservation's history
+      description: With the events of its payments and refunds.
+      security: [{key: [read]}, {token: [customer]}, {token: [host]}]
+      x-paged: true
+      responses:
+        "200":
+          description: One page, oldest first.
+          content: {application/json: {schema: {$ref: pages.yaml#/EventPage}}}
+  /v1/reservations/{id}/extend:
+    parameters: [{$ref: parameters.yaml#/ReservationId}]
+    post:
+      operationId: extendReservation
+      tags: [Reservations]
+      summary: Extend a hold
+      security: [{key: [write]}]
+      x-errors: [wrong_state, version_conflict]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: requests.yaml#/Extend}}}
+      responses:
+        "200":
+          description: The reservation as it is now.
+          content: {application/json: {schema: {$ref: objects.yaml#/Reservation}}}
+  /v1/reservations/{id}/reschedule:
+    parameters: [{$ref: parameters.yaml#/ReservationId}]
+    post:
+      operationId: rescheduleReservation
+      tags: [Reservations]
+      summary: Reschedule a reservation
+      description: >-
+        For a pending or confirmed one. If the new items cannot be had, it keeps the old. Its
+        amount, payments and policy stay as they are, and a running meter runs on.
+      security: [{key: [write]}]
+      x-errors: [sold_out, not_on_sale, customer_limit, mixed_items, wrong_state, version_conflict]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: requests.yaml#/Reschedule}}}
+      responses:
+        "200":
+          description: The reservation as it is now.
+          content: {application/json: {schema: {$ref: objects.yaml#/Reservation}}}
+  /v1/reservations/{id}/complete:
+    parameters: [{$ref: parameters.yaml#/ReservationId}]
+    post:
+      operationId: completeReservation
+      tags: [Reservations]
+      summary: Complete a reservation
+      description: >-
+        Shares out the money, and frees the rest of a stay. A `metered` one gets its price here, and
+        is settled when that is paid. A host's token must wait for the end of a `timed` stay, and
+        completes no other kind. Repeating it changes nothing.
+      security: [{key: [write]}, {token: [host]}]
+      x-errors: [wrong_state, version_conflict]
+      requestBody:
+        content: {application/json: {schema: {$ref: requests.yaml#/Complete}}}
+      responses:
+        "200":
+          description: The reservation as it is now.
+          content: {application/json: {schema: {$ref: objects.yaml#/Reservation}}}
+  /v1/reservations/{id}/cancel:
+    parameters: [{$ref: parameters.yaml#/ReservationId}]
+    post:
+      operationId: cancelReservation
+      tags: [Reservations]
+      summary: Cancel a reservation
+      description: >-
+        Frees the units, cancels open payments, gives the coupon back and starts the refunds. A
+        token cancels in its own role, and a confirmed reservation only before its start. Repeating
+        it changes nothing.
+      security: [{key: [write]}, {token: [customer]}, {token: [host]}]
+      x-errors: [wrong_state, version_conflict]
+      requestBody:
+        content: {application/json: {schema: {$ref: requests.yaml#/Cancel}}}
+      responses:
+        "200":
+          description: The reservation as it is now.
+          content: {application/json: {schema: {$ref: objects.yaml#/Reservation}}}
+  /v1/coupons:
+    post:
+      operationId: createCoupon
+      tags: [Coupons]
+      summary: Create a coupon
+      security: [{key: [admin]}]
+      x-errors: [already_exists]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: requests.yaml#/NewCoupon}}}
+      responses:
+        "201":
+          description: The new coupon.
+          content: {application/json: {schema: {$ref: objects.yaml#/Coupon}}}
+    get:
+      operationId: listCoupons
+      tags: [Coupons]
+      summary: List coupons
+      security: [{key: [read]}]
+      x-paged: true
+      responses:
+        "200":
+          description: One page, oldest first.
+          content: {application/json: {schema: {$ref: pages.yaml#/CouponPage}}}
+  /v1/coupons/{id}:
+    parameters: [{$ref: parameters.yaml#/CouponId}]
+    get:
+      operationId: getCoupon
+      tags: [Coupons]
+      summary: Read a coupon
+      security: [{key: [read]}, {token: [customer]}]
+      responses:
+        "200":
+          description: The coupon.
+          content: {application/json: {schema: {$ref: objects.yaml#/Coupon}}}
+  /v1/coupons/{id}/claims:
+    parameters: [{$ref: parameters.yaml#/CouponId}]
+    post:
+      operationId: claimCoupon
+      tags: [Coupons]
+      summary: Claim a coupon
+      description: Each customer can claim it once.
+      security: [{key: [write]}, {token: [customer]}]
+      x-errors: [sold_out, already_claimed, coupon_unavailable]
+      requestBody:
+        content: {application/json: {schema: {$ref: requests.yaml#/NewClaim}}}
+      responses:
+        "201":
+          description: The new claim.
+          content: {application/json: {schema: {$ref: objects.yaml#/Claim}}}
+  /v1/coupons/{id}/claims/{customer_id}:
+    parameters: [{$ref: parameters.yaml#/CouponId}, {$ref: parameters.yaml#/CustomerId}]
+    get:
+      operationId: getClaim
+      tags: [Coupons]
+      summary: Read a claim
+      security: [{key: [read]}, {token: [customer]}]
+      responses:
+        "200":
+          description: The claim.
+          content: {application/json: {schema: {$ref: objects.yaml#/Claim}}}
+  /v1/claims:
+    get:
+      operationId: listClaims
+      tags: [Coupons]
+      summary: List a customer's claims
+      security: [{key: [read]}, {token: [customer]}]
+      x-paged: true
+      parameters:
+        - name: customer_id
+          in: query
+          description: Required with an API key. A token may leave out its own.
+          schema: {$ref: values.yaml#/PersonId}
+          example: joon
+      responses:
+        "200":
+          description: One page, oldest first.
+          content: {application/json: {schema: {$ref: pages.yaml#/ClaimPage}}}

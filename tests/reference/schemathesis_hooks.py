@@ -1,0 +1,56 @@
+"""Helps Schemathesis past the first refusal, and judges the refusals that it meets."""
+
+import json
+import os
+import re
+import uuid
+import zlib
+
+import schemathesis
+
+# Ids that exist, by their shape.
+IDS = json.loads(os.environ["IDS"])
+# What a request that fits the schema may still be refused for, as JSON Schema cannot say it.
+RULES = re.compile(
+    "must be the `next` of|must be after|in the years 1970|must be an ISO 4217|cannot be changed"
+    "|is for .* only|is required for a timed|is past|must name a timed|and not both|needs a host_id"
+    "|is required with discount_amount|customer_id is required|is a price for time|for a metered"
+    "|of a metered stay|cost more than|cannot be deposit|differ in currency"
+    "|must agree with the old|cannot take this payment|at most 4 KiB|the signature is missing"
+    "|not a webhook of this provider|with no point"
+)
+
+
+def existing(value):
+    for shape, ids in IDS.items():
+        if isinstance(value, str) and re.fullmatch(shape, value):
+            choices = [*ids, value]
+            return choices[zlib.crc32(value.encode()) % len(choices)]
+    return value
+
+
+@schemathesis.hook
+def before_call(context, case, kwargs):
+    # A changed case is made again, and would get back the credential that it is meant to lack.
+    if getattr(case.meta.phase.data, "parameter", None) == "Authorization":
+        return
+    for values in (case.path_parameters, case.body):
+        if isinstance(values, dict):
+            values.update({name: existing(value) for name, value in values.items()})
+    # It sends a few keys again and again, and would get little but `idempotency_mismatch`.
+    key = case.headers.get("Idempotency-Key")
+    if isinstance(key, str) and 0 < len(key) <= 255:
+        case.headers["Idempotency-Key"] = uuid.uuid4().hex
+
+
+@schemathesis.check
+def refusal_is_described(context, response, case):
+    if not response.headers["content-type"][0].startswith("application/problem+json"):
+        return
+    if case.method.upper() != case.operation.method.upper():
+        return
+    problem = response.json()
+    reply = case.operation.definition.raw["responses"][str(response.status_code)]
+    assert problem["code"] in reply["content"]["application/problem+json"]["examples"]
+    if case.meta.generation.mode.is_positive and response.status_code in (400, 422):
+        assert RULES.search(problem["detail"]), "The schema allows what the service refuses."

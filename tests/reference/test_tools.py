@@ -1,0 +1,89 @@
+"""Well-known tools work from the served documents alone."""
+
+import importlib
+import json
+import os
+import sys
+from pathlib import Path
+
+import pytest
+from caller import SERVICES
+from local_stack import run
+
+CONFIG = Path(__file__).with_name("schemathesis.toml")
+
+
+def generate_client(api, service, folder):
+    (folder / "config.yaml").write_text("post_hooks: []")
+    run(
+        *(sys.executable, "-m", "openapi_python_client", "generate", "--fail-on-warning"),
+        *("--url", f"{api.url(service)}/openapi.json", "--config", folder / "config.yaml"),
+        *("--meta", "none", "--output-path", folder / f"{service}_client"),
+    )
+    package = importlib.import_module(f"{service}_client")
+    return package.AuthenticatedClient(api.url(service), api.key)
+
+
+def test_a_generated_client_books_and_pays(api, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    reservations = generate_client(api, "reservation", tmp_path)
+    payments = generate_client(api, "payment", tmp_path)
+    from payment_client import models as paying
+    from payment_client.api.payments import confirm_payment, open_payment
+    from reservation_client import models as booking
+    from reservation_client.api.reservations import create_reservation, get_reservation
+    from reservation_client.api.resources import create_resource
+
+    show = create_resource.sync(
+        client=reservations,
+        body=booking.NewResource(
+            kind=booking.Kind.STOCK,
+            capacity=2,
+            currency="USD",
+            price=booking.PriceSettings(base=2500),
+        ),
+    )
+    order = booking.NewReservation(customer_id="ann", items=[booking.NewItem(show.id, quantity=2)])
+    tickets = create_reservation.sync(client=reservations, body=order, idempotency_key="order-1")
+    assert create_reservation.sync(client=reservations, body=order).code == "sold_out"
+
+    payment = open_payment.sync(
+        client=payments, body=paying.NewPayment(tickets.id, paying.Provider.STRIPE)
+    )
+    api.sandbox(payment.merchant_uid, "pay")
+    assert confirm_payment.sync(payment.merchant_uid, client=payments).received.amount == 5000
+    paid = get_reservation.sync(tickets.id, client=reservations)
+    assert paid.status == booking.ReservationStatus.CONFIRMED
+
+
+def make_ids(api):
+    """Of reservations, payments and refunds in several states, each list under its ids' shape."""
+    priced = {"kind": "stock", "capacity": 100, "currency": "KRW", "price": {"base": 50_000}}
+    items = [{"resource_id": api("createResource", body=priced)["id"]}]
+    reservations = [api("createReservation", items=items)["id"] for _ in range(8)]
+    payments = [
+        api("openPayment", body={"reservation_id": each, "provider": provider})["merchant_uid"]
+        for each, provider in zip(reservations, ["manual", "stripe", "portone"] * 2, strict=False)
+    ]
+    for payment in payments[1:3]:
+        api.sandbox(payment, "pay")
+    for payment in payments[:3]:
+        api("confirmPayment", payment)
+    refunds = [api("createRefund", merchant_uid=payment)["id"] for payment in payments[:3]]
+    return {
+        "[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}": reservations,
+        "hf[a-z0-9]{26}": payments,
+        "hf[a-z0-9]{26}r[0-9]+": refunds,
+    }
+
+
+@pytest.mark.parametrize("service", SERVICES)
+def test_schemathesis_finds_no_fault_and_no_mismatch(tour, service, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run(
+        *(sys.executable, "-m", "schemathesis.cli", "--config-file", CONFIG, "run"),
+        *(f"{tour.url(service)}/openapi.json", "--seed", os.environ.get("SEED", 1)),
+        env={"KEY": tour.key, "IDS": json.dumps(make_ids(tour))},
+        timeout=900,
+    )
+    tour.stack.holdfast("audit")

@@ -1,0 +1,55 @@
+"""One story through every operation and every type of event, told with the examples."""
+
+from local_stack import eventually
+
+
+def set_up_shop(api):
+    for name in ("createResource", "updateResource", "likeResource", "unlikeResource"):
+        api(name)
+    api("createCoupon")
+    api("claimCoupon")
+
+
+def sell(api):
+    reservation = api("createReservation")["id"]
+    api("extendReservation", reservation)
+    api("rescheduleReservation", reservation)
+    given_up = api("openPayment", reservation_id=reservation, provider="portone")
+    api("failPayment", given_up["merchant_uid"])
+    replaced = api("openPayment", reservation_id=reservation, provider="iamport")
+    api("receiveWebhook", merchant_uid=replaced["merchant_uid"])
+    payment = api("openPayment", reservation_id=reservation)["merchant_uid"]
+    api.sandbox(payment, "pay")
+    assert api("confirmPayment", payment)["counted"]
+    assert api("completeReservation", reservation)["settlement"]["host"] == 81_000
+    return reservation, payment
+
+
+def refund_against_a_refusal(api, payment):
+    api.sandbox(payment, "faults", call="refund", mode="reject", times=2)
+    refund = api("createRefund", merchant_uid=payment)["id"]
+    eventually(lambda: api("getRefund", refund)["status"] == "failed")
+    api("retryRefund", refund)
+    eventually(lambda: api("getRefund", refund)["status"] == "failed")
+    assert api("resolveRefund", refund)["by_hand"]
+
+
+def end_two_holds(api):
+    api("cancelReservation", api("createReservation")["id"])
+    hold = api("createReservation")["id"]
+    api("extendReservation", hold, hold_seconds=1)
+    eventually(lambda: api("getReservation", hold)["status"] == "expired")
+
+
+def take_tour(api):
+    set_up_shop(api)
+    reservation, payment = sell(api)
+    refund_against_a_refusal(api, payment)
+    api("recordPayout")
+    end_two_holds(api)
+    api("getPayment", payment)
+    api("listReservationEvents", reservation)
+    for name, (_, method, _, _) in api.operations.items():
+        if method == "get" and name not in api.succeeded:
+            shown = api(name)
+            assert not name.startswith("list") or shown["data"], name
