@@ -1,8 +1,9 @@
 # Each target installs and builds what it needs. `make help` lists them.
 PROGRAMS := holdfast holdfast-reservation holdfast-payment holdfast-sandbox
 CTEST := scripts/toolchain exec ctest --output-on-failure --no-tests=error --parallel 2
+BENCH := scripts/build release $(PROGRAMS) holdfast-load && scripts/toolchain exec python tests/bench
 
-.PHONY: help run up down reset test test-alerts test-cluster test-conformance test-browser test-reference test-sanitize test-storm test-overload test-checker soak fuzz lint format package build toolchain
+.PHONY: help run up down reset test test-alerts test-cluster test-conformance test-browser test-reference test-sanitize test-storm test-overload test-checker soak fuzz bench bench-wide baselines lint format package build toolchain
 
 help:
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 16
@@ -57,6 +58,15 @@ soak: build ## Make 1,000,000 writes under 200 faults, and check the promises (S
 
 fuzz: toolchain ## Fuzz the parsers with libFuzzer (FUZZ_SECONDS=15 each, SEED=n)
 	@tests/fuzz/run
+
+bench: baselines ## Measure against two Spring Boot baselines and pgbench (ARGS=--help)
+	@$(BENCH)/compare.py $(ARGS)
+
+bench-wide: toolchain ## Time every route, job and command on a small and a large database
+	@$(BENCH)/wide.py $(ARGS)
+
+baselines: toolchain
+	@scripts/toolchain maven --quiet --file tests/bench/baselines compile
 
 lint: toolchain ## Run every linter
 	@scripts/lint

@@ -1,7 +1,6 @@
 #include "generator.hpp"
 
 #include <array>
-#include <deque>
 #include <limits>
 #include <stdexcept>
 
@@ -98,8 +97,8 @@ class Generator {
   }
 
   void start_operation(Clock::time_point due) {
-    const std::size_t index = idle_.front();
-    idle_.pop_front();
+    const std::size_t index = idle_.back();
+    idle_.pop_back();
     Client& client = clients_[index];
     client.busy = true;
     client.sequence = plan_.first + started_++;
@@ -192,7 +191,7 @@ class Generator {
   Descriptor epoll_{::epoll_create1(0), "epoll_create1"};
   Descriptor timer_{::timerfd_create(CLOCK_MONOTONIC, 0), "timerfd_create"};
   std::vector<Client> clients_;
-  std::deque<std::size_t> idle_;
+  std::vector<std::size_t> idle_;  // The last one used goes first, as in a connection pool.
   std::mt19937_64 random_{base::random_uint64()};
   Clock::time_point start_;
   std::int64_t started_ = 0;

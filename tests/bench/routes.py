@@ -1,0 +1,171 @@
+"""Every route, as chains of requests for `make bench-wide`. A step with no name is not reported."""
+
+import base64
+import hmac
+import json
+import time
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+import history
+from history import BASKET, HOST, REGULARS, STRIDE, on_payment, on_reservation, stay
+from load import Step
+from stack import api_of
+from workloads import Api, book, book_items, create_resource, open_payment, paid_webhook
+
+Chain = list[tuple[str, Step]]
+
+
+def _token(secret: str, subject: str) -> str:
+    def encode(data: bytes) -> bytes:
+        return base64.urlsafe_b64encode(data).rstrip(b"=")
+
+    parts = ({"alg": "HS256", "typ": "JWT"}, {"sub": subject, "exp": int(time.time()) + 3600})
+    signed = b".".join(encode(json.dumps(part).encode()) for part in parts)
+    return (signed + b"." + encode(hmac.digest(secret.encode(), signed, "sha256"))).decode()
+
+
+def among_stays(api: Api) -> Iterator[Chain]:
+    """For sequence numbers that the room's history has used."""
+    window = f"from=<time {STRIDE} 0>&to=<time {STRIDE} {20 * STRIDE}>"
+    yield [
+        ("availability", api.reservations("GET", f"/v1/resources/room/availability?{window}")),
+        ("book timed, in a gap", book_items(api, [stay("room", 70, 110)])),
+        ("book timed, refused", replace(book_items(api, [stay("room")]), expect=409)),
+    ]
+
+
+def lists(api: Api) -> Iterator[Chain]:
+    """A page holds 20, so that it is as full in the small database as in the large one."""
+    of_reservations = [
+        "resources?",
+        "coupons?",
+        "reservations?",
+        "reservations?customer_id=regular-1&",
+        f"reservations?host_id={HOST}&",
+        "reservations?resource_id=room&",
+        "reservations?status=pending&",
+        "reservations?status=completed&",
+        "reservations?resource_id=room&status=expired&",
+        "reservations?customer_id=regular-1&status=expired&",
+        f"reservations?host_id={HOST}&status=expired&",
+        "reservations?customer_id=regular-1&resource_id=lessons&",
+        "claims?customer_id=fan-1&",
+    ]
+    of_payments = [
+        "payments?",
+        "payments?provider=manual&",
+        "payments?status=paid&",
+        "refunds?",
+        "refunds?status=succeeded&",
+        "refunds?status=failed&",
+        "accounts?",
+        f"accounts/host:{HOST}/entries?",
+        "payouts?",
+    ]
+    for request, paths in ((api.reservations, of_reservations), (api.payments, of_payments)):
+        for path in paths:
+            yield [(f"list {path[:-1]}", request("GET", f"/v1/{path}limit=20"))]
+    page = "/v1/reservations?resource_id=room&limit=20"
+    yield [
+        ("", api.reservations("GET", page)),
+        ("list reservations, next page", api.reservations("GET", page + "&after=<reply next>")),
+    ]
+
+
+def reads(api: Api) -> Iterator[Chain]:
+    account = f"/v1/accounts/host:{HOST}"
+    yield [
+        ("get resource", api.reservations("GET", "/v1/resources/room")),
+        ("get coupon", api.reservations("GET", "/v1/coupons/drop")),
+        ("get claim", api.reservations("GET", "/v1/coupons/drop/claims/fan-1")),
+        ("get balance", api.payments("GET", account)),
+        ("get balance at a time", api.payments("GET", account + "?at=<time 0 0>")),
+        ("healthz", api.reservations("GET", "/healthz")),
+        ("readyz", api.reservations("GET", "/readyz")),
+    ]
+
+
+def bookings(api: Api, token: str) -> Iterator[Chain]:
+    customer = replace(api, key=token)
+    yield [
+        ("book timed", book_items(api, [stay("room")], REGULARS)),
+        ("get reservation", api.reservations("GET", "/v1/reservations/<reply id>")),
+        ("extend", on_reservation(api, "extend", {"hold_seconds": 3600})),
+        ("reschedule", on_reservation(api, "reschedule", {"items": [stay("room", 10, 50)]})),
+        ("cancel", on_reservation(api, "cancel")),
+        ("get history", api.reservations("GET", "/v1/reservations/<reply id>/events")),
+    ]
+    yield [
+        ("book timed, with a token", book_items(customer, [stay("room")], "regular-1")),
+        (
+            "list reservations, with a token",
+            customer.reservations("GET", "/v1/reservations?limit=20"),
+        ),
+    ]
+    yield [
+        ("book stock", book(api, "hot")),
+        ("book 30 items", book_items(api, [{"resource_id": name} for name in BASKET])),
+        ("book stock, sold out", replace(book(api, "sold-out"), expect=409)),
+        ("book metered", book(api, "car-park")),
+        ("complete metered", on_reservation(api, "complete")),
+    ]
+    yield [
+        ("create resource", create_resource(api, "shelf-<n>")),
+        ("patch resource", api.reservations("PATCH", "/v1/resources/room", {"name": "Room <n>"})),
+        ("", api.reservations("PATCH", "/v1/resources/room", {"capacity": 2})),
+        ("lower timed capacity", api.reservations("PATCH", "/v1/resources/room", {"capacity": 1})),
+        ("like", history.like(api)),
+        ("unlike", history.like(api, "DELETE")),
+        ("create coupon", history.create_coupon(api)),
+    ]
+
+
+def money(api: Api, sandbox_url: str) -> Iterator[Chain]:
+    reserve, open_manual, confirm = history.paid_lesson(api)
+    request_refund, resolve_refund = history.refund(api)
+    yield [
+        ("", reserve),
+        ("open manual payment", open_manual),
+        ("confirm manual payment", confirm),
+        ("get payment", api.payments("GET", "/v1/payments/<reply merchant_uid>")),
+        ("complete and settle", on_reservation(api, "complete")),
+        ("request refund", request_refund),
+        ("get refund", api.payments("GET", "/v1/refunds/<reply id>")),
+        ("resolve refund", resolve_refund),
+        ("payout", history.payout(api)),
+    ]
+    yield [
+        ("claim coupon", history.claim(api)),
+        ("claim coupon, refused", replace(history.claim(api), expect=409)),
+        ("", book_items(api, [{"resource_id": "hot"}], "fan-<n>")),
+        ("open payment with a coupon", open_payment(api, "manual", coupon_id="drop")),
+        ("fail payment", on_payment(api, "fail", {"reason": "declined"})),
+    ]
+    yield [
+        ("", book(api, "hot")),
+        ("open Stripe payment", open_payment(api, "stripe")),
+        ("Stripe webhook", paid_webhook(api)),
+    ]
+    for provider in ("portone", "iamport", "stripe"):
+        reserve, opening, pay, confirm = paid_in_sandbox(api, sandbox_url, provider)
+        yield [("", reserve), ("", opening), ("", pay), (f"confirm {provider} payment", confirm)]
+
+
+def paid_in_sandbox(api: Api, sandbox_url: str, provider: str) -> list[Step]:
+    pay = "/sandbox/payments/<reply merchant_uid>/pay"
+    return [
+        book(api, "hot"),
+        open_payment(api, provider),
+        Step([sandbox_url], "POST", pay, json.dumps({"webhook": False})),
+        on_payment(api, "confirm"),
+    ]
+
+
+def after_stays(env: Mapping[str, str]) -> Iterator[Chain]:
+    """For sequence numbers that are new."""
+    api = api_of(env)
+    yield from lists(api)
+    yield from reads(api)
+    yield from bookings(api, _token(env["HOLDFAST_JWT_SECRET"], "regular-1"))
+    yield from money(api, env["HOLDFAST_SANDBOX_URL"])
