@@ -36,7 +36,8 @@ const std::vector<Corruption> corruptions{
      "UPDATE reservation_items SET quantity = 3 WHERE reservation_id = of('parked')",
      "resource lot has 3"},
     {"capacity.oversold",
-     "UPDATE reservation_items SET held_from = held_from - interval '1 second' WHERE " "res" "e" "r" "v" "ati" "on_" "id " "= " "of(" "'ne" "xt'" ")",
+     R"sql(UPDATE reservation_items SET held_from = held_from - interval '1 second'
+            WHERE reservation_id = of('next'))sql",
      "resource room has 2 units taken at"},
     {"capacity.oversold",
      "UPDATE reservation_items SET quantity = 4 WHERE reservation_id = of('party')",
@@ -50,8 +51,8 @@ const std::vector<Corruption> corruptions{
     {"capacity.occupancy", "INSERT INTO occupancy VALUES ('room', '2001-01-01', 1)",
      "room at 2001"},
     {"capacity.holds",
-     "UPDATE reservation_items SET held_from = NULL, held_until = NULL WHERE " "reservation_id " "="
-                                                                                                 " " "of('moved'" ")",
+     R"sql(UPDATE reservation_items SET held_from = NULL, held_until = NULL
+            WHERE reservation_id = of('moved'))sql",
      "is confirmed, which does not fit"},
     {"capacity.holds", "UPDATE reservations SET status = 'expired' WHERE id = of('waiting')",
      "is expired, which does not fit"},
@@ -89,9 +90,8 @@ const std::vector<Corruption> corruptions{
     {"settlements.shared", "UPDATE reservations SET fee_bps = 0 WHERE id = of('completed')",
      "81000, 0 and 9000, but its policy 90000, 0 and 0"},
     {"settlements.shared",
-     "UPDATE reservations SET starts_at = now() - interval '1 day' WHERE id = " "of('" "cancell" "e"
-                                                                                                 "d"
-                                                                                                 "-" "b" "y" "-" "customer'" ")",
+     R"sql(UPDATE reservations SET starts_at = now() - interval '1 day'
+            WHERE id = of('cancelled-by-customer'))sql",
      "18000, 0 and 0, but its policy 81000"},
     {"settlements.shared",
      "UPDATE reservations SET cancelled_by = 'host' WHERE id = of('cancelled-by-operator')",
@@ -109,10 +109,8 @@ const std::vector<Corruption> corruptions{
     {"ledger.payments", "DELETE FROM ledger_entries WHERE merchant_uid = 'half'",
      R"(payment half has 0 KRW in account "held", and should have 100000)"},
     {"ledger.payments",
-     "UPDATE ledger_entries SET account = 'host:x' WHERE merchant_uid = 'parking' AND " "accoun" "t"
-                                                                                                 " "
-                                                                                                 "="
-                                                                                                 " " "'platform'",
+     R"sql(UPDATE ledger_entries SET account = 'host:x'
+            WHERE merchant_uid = 'parking' AND account = 'platform')sql",
      R"("host:x")"},
     {"ledger.payouts", "UPDATE payouts SET amount = 501 WHERE reference = 'payout'", "host:mina"},
     {"ledger.checkpoints", "UPDATE ledger_checkpoints SET balance = 1 WHERE account = 'payouts'",
@@ -124,9 +122,8 @@ const std::vector<Corruption> corruptions{
      "should have 6 events, but has 5"},
     {"events.gapless", "UPDATE events SET sequence = 9 WHERE subject = 'resource:lot'", "9 to 9"},
     {"events.complete",
-     "UPDATE events SET type = 'holdfast.reservation.extended' WHERE subject = " "of('left')::" "te"
-                                                                                                "xt"
-                                                                                                " " "AND " "seque" "nce " "= 3",
+     R"sql(UPDATE events SET type = 'holdfast.reservation.extended'
+            WHERE subject = of('left')::text AND sequence = 3)sql",
      "0 events of type holdfast.reservation.completed"},
     {"events.complete", "UPDATE refunds SET status = 'failed' WHERE merchant_uid = 'wrong'",
      "holdfast.refund.failed, but its rows call for at least 1"},
