@@ -79,6 +79,7 @@ class Stack:
         # The file also names the second replicas, which run only when asked for.
         self.env["HOLDFAST_RESERVATION_URLS"] = self.url("reservation-1")
         self.env["HOLDFAST_PAYMENT_URLS"] = self.url("payment-1")
+        self.env["HOLDFAST_METRICS_URLS"] = ",".join(self.url(f"{s}-metrics") for s in SERVICES)
         self.database = self._connect(self.env["HOLDFAST_DATABASE_URL"])
 
     def command(self, *arguments: str) -> None:
