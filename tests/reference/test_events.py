@@ -88,7 +88,7 @@ def test_the_manuals_consumer_reads_a_booking(api, tmp_path):
     with output.open("w") as file:
         consumer = subprocess.Popen(["env", brokers, sys.executable, "-uc", program], stdout=file)
     try:
-        eventually(lambda: consumer.poll() is not None or "bea" in output.read_text())
+        eventually(lambda: consumer.poll() is not None or "for bea\n" in output.read_text())
     finally:
         consumer.kill()
         consumer.wait()

@@ -1,0 +1,73 @@
+// Reads the input as each kind of object of each provider.
+
+#include <algorithm>
+
+#include "fuzz.hpp"
+#include "iamport/mapping.hpp"
+#include "portone/mapping.hpp"
+#include "stripe/mapping.hpp"
+
+namespace holdfast::fuzz {
+namespace {
+
+using namespace providers;
+
+void unless_unreadable(const std::function<void()>& read) {
+  try {
+    read();
+  } catch (const Unreadable& error) {
+    require(*error.what() != '\0');
+  }
+}
+
+// What the domain and the database take for granted.
+void check_text(const std::optional<std::string>& text) {
+  require(!text || (text->size() <= 1000 &&
+                    std::ranges::none_of(*text, [](unsigned char byte) { return byte < ' '; })));
+}
+
+void check_refund(const ObservedRefund& refund) {
+  require(refund.amount > 0 && refund.amount <= max_amount && !refund.provider_id.empty());
+  check_text(refund.provider_id);
+  check_text(refund.reference);
+  check_text(refund.failure);
+}
+
+void check_news(const Observation& news) {
+  require(news.received.has_value() == (news.status == Observation::Status::paid));
+  require(!news.received || (news.received->amount > 0 && news.received->amount <= max_amount));
+  check_text(news.provider_payment_id);
+  check_text(news.failure);
+  std::ranges::for_each(news.refunds, check_refund);
+}
+
+void check_notice(const Notice& notice) {
+  if (notice.merchant_uid) check_text(notice.merchant_uid->text);
+  check_text(notice.provider_payment_id);
+  if (notice.observation) check_news(*notice.observation);
+}
+
+}  // namespace
+
+void check(std::string_view input) {
+  const Json json = Json::parse(input);
+  const Reply reply{.http = {.status = 400, .body = std::string(input)}, .json = json};
+
+  unless_unreadable([&] { check_news(stripe::to_observation(json)); });
+  unless_unreadable([&] { check_refund(stripe::to_refund(json)); });
+  unless_unreadable([&] {
+    if (const auto lost = stripe::to_lost_dispute(json)) check_refund(*lost);
+  });
+  unless_unreadable([&] { check_notice(stripe::to_notice(json, false)); });
+  unless_unreadable([&] { check_text(stripe::to_failure(reply).detail); });
+
+  unless_unreadable([&] { check_news(portone::to_observation(json)); });
+  unless_unreadable([&] { check_notice(portone::to_notice(json, "store")); });
+  unless_unreadable([&] { check_text(portone::to_failure(reply).detail); });
+
+  unless_unreadable([&] { check_news(iamport::to_observation({&json, 1}, {"uid"}, true)); });
+  unless_unreadable([&] { check_text(iamport::to_failure(reply).detail); });
+  if (const auto notice = iamport::to_notice(input)) check_notice(*notice);
+}
+
+}  // namespace holdfast::fuzz

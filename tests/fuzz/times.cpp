@@ -1,0 +1,14 @@
+#include "holdfast/base/time.hpp"
+
+#include "fuzz.hpp"
+
+void holdfast::fuzz::check(std::string_view input) {
+  const auto time = base::parse_rfc3339(input);
+  if (!time) return;
+  const std::string text = base::format_rfc3339(*time);
+  require(base::parse_rfc3339(text) == time);
+  // In UTC, nothing up to the seconds may have been reinterpreted.
+  if (input.ends_with('Z')) {
+    require(text.substr(0, 10) == input.substr(0, 10) && text.substr(11, 8) == input.substr(11, 8));
+  }
+}
