@@ -53,14 +53,13 @@ Digest sha256(std::string_view bytes) {
 Digest hmac_sha256(std::string_view key, std::string_view message) {
   thread_local const MacContext context = make_hmac_context();
   // A null key would mean "the key of the last call".
-  const char* const key_bytes = key.empty() ? "" : key.data();
+  if (key.empty()) key = "";
   Digest digest;
-  require_openssl(
-      EVP_MAC_init(context.get(), as_unsigned(key_bytes), key.size(), nullptr) == 1 &&
-          EVP_MAC_update(context.get(), as_unsigned(message.data()), message.size()) == 1 &&
-          EVP_MAC_final(context.get(), as_unsigned(digest.data.data()), nullptr,
-                        digest.data.size()) == 1,
-      "compute HMAC");
+  require_openssl(EVP_MAC_init(context.get(), as_unsigned(key), key.size(), nullptr) == 1 &&
+                      EVP_MAC_update(context.get(), as_unsigned(message), message.size()) == 1 &&
+                      EVP_MAC_final(context.get(), as_unsigned(digest.data.data()), nullptr,
+                                    digest.data.size()) == 1,
+                  "compute HMAC");
   return digest;
 }
 

@@ -1,7 +1,7 @@
 #include "holdfast/base/encoding.hpp"
 
 #include <cstddef>
-#include <iterator>
+#include <memory>
 
 #include <boost/algorithm/hex.hpp>
 #include <boost/json/serialize.hpp>
@@ -20,16 +20,15 @@ std::string to_hex(std::string_view bytes) {
 
 std::string to_base64(std::string_view bytes) {
   std::string text((bytes.size() + 2) / 3 * 4, '\0');
-  EVP_EncodeBlock(as_unsigned(text.data()), as_unsigned(bytes.data()),
-                  static_cast<int>(bytes.size()));
+  EVP_EncodeBlock(as_unsigned(text.data()), as_unsigned(bytes), static_cast<int>(bytes.size()));
   return text;
 }
 
 std::optional<std::string> from_base64(std::string_view text) {
   if (text.size() % 4 != 0) return std::nullopt;
   std::string bytes(text.size() / 4 * 3, '\0');
-  if (EVP_DecodeBlock(as_unsigned(bytes.data()), as_unsigned(text.data()),
-                      static_cast<int>(text.size())) < 0) {
+  if (EVP_DecodeBlock(as_unsigned(bytes.data()), as_unsigned(text), static_cast<int>(text.size())) <
+      0) {
     return std::nullopt;
   }
   if (text.ends_with("=")) bytes.pop_back();
@@ -40,8 +39,8 @@ std::optional<std::string> from_base64(std::string_view text) {
 }
 
 std::string to_json_string(std::string_view text) {
-  const std::string valid =
-      boost::nowide::utf::convert_string<char>(text.data(), std::to_address(text.end()));
+  const std::string valid = boost::nowide::utf::convert_string<char>(std::to_address(text.begin()),
+                                                                     std::to_address(text.end()));
   return boost::json::serialize(boost::json::string_view{valid});
 }
 

@@ -2,12 +2,13 @@
 
 #include <stdexcept>
 #include <string>
+#include <string_view>
 
 namespace holdfast::base {
 
 // OpenSSL's bytes are unsigned.
-inline const unsigned char* as_unsigned(const char* bytes) {
-  return reinterpret_cast<const unsigned char*>(bytes);
+inline const unsigned char* as_unsigned(std::string_view bytes) {
+  return reinterpret_cast<const unsigned char*>(bytes.data());
 }
 inline unsigned char* as_unsigned(char* bytes) {
   return reinterpret_cast<unsigned char*>(bytes);

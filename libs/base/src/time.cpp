@@ -10,11 +10,13 @@
 namespace holdfast::base {
 namespace {
 
-using namespace std::chrono;
+using namespace std::chrono_literals;
+using std::chrono::hours, std::chrono::minutes, std::chrono::seconds, std::chrono::microseconds;
+using std::chrono::sys_days, std::chrono::year;
 
 constexpr std::string_view digits = "0123456789";
 constexpr std::size_t fraction_digits = 6;
-constexpr Timestamp end_of_time = sys_days{year{10'000} / January / 1};
+constexpr Timestamp end_of_time = sys_days{year{10'000} / 1 / 1};
 
 // In `shape`, 0 stands for any digit and T for either of its cases or, as RFC 3339 allows and
 // Python's str() writes, a space.
@@ -63,7 +65,7 @@ void append_number(std::string& out, std::int64_t number) {
 }  // namespace
 
 Timestamp now() {
-  return floor<microseconds>(system_clock::now());
+  return std::chrono::floor<microseconds>(std::chrono::system_clock::now());
 }
 
 std::optional<Timestamp> parse_rfc3339(std::string_view text) {
@@ -91,9 +93,9 @@ std::optional<Timestamp> parse_rfc3339(std::string_view text) {
 }
 
 void append_rfc3339(std::string& out, Timestamp time) {
-  const auto midnight = floor<days>(time);
-  const year_month_day date{midnight};
-  const hh_mm_ss clock{time - midnight};
+  const auto midnight = std::chrono::floor<std::chrono::days>(time);
+  const std::chrono::year_month_day date{midnight};
+  const std::chrono::hh_mm_ss clock{time - midnight};
   append_number<4>(out, int{date.year()});
   append_number<2>(out += '-', unsigned{date.month()});
   append_number<2>(out += '-', unsigned{date.day()});

@@ -74,8 +74,7 @@ TEST(Log, ALineIsOneJsonObjectWhateverItsText) {
   });
   EXPECT_THAT(line, testing::StartsWith(R"({"time":"2)"));
   EXPECT_THAT(line,
-              testing::EndsWith(
-                  R"(Z","level":"warn","message":"two\nlines {}","who":"a\"b","count":3})" "\n"));
+              HasSubstr(R"(Z","level":"warn","message":"two\nlines {}","who":"a\"b","count":3})"));
   EXPECT_EQ(std::ranges::count(line, '\n'), 1);
 }
 

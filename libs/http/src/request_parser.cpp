@@ -30,7 +30,7 @@ class Collector final : public beast::http::basic_parser<true> {
 
   RequestParser::Parsed& parsed() { return parsed_; }
 
- private:
+ protected:
   void on_request_impl(beast::http::verb /*verb*/, string_view method, string_view target,
                        int version, error_code& /*error*/) override {
     parsed_.request.method = method;
@@ -76,6 +76,7 @@ class Collector final : public beast::http::basic_parser<true> {
   void on_response_impl(int /*status*/, string_view /*reason*/, int /*version*/,
                         error_code& /*error*/) override {}
 
+ private:
   RequestParser::Parsed parsed_;
 };
 

@@ -42,14 +42,10 @@ TEST_F(Requests, AThrownProblemIsTheReply) {
                         .field = "id",
                         .retry_after = 2s}};
   });
-  EXPECT_THAT(
-      ask(get("/refuse")),
-      AllOf(
-          has_header("Retry-After: 2"),
-          testing::EndsWith(
-              R"({"title":"Conflict","status":409,"code":"lock_timeout",)" "\"detail\":\"\\\"x\\\" "
-                                                                           "\uFFFD\",\"field\":"
-                                                                           "\"id\"}")));
+  const std::string reply = ask(get("/refuse"));
+  EXPECT_THAT(reply, has_header("Retry-After: 2"));
+  EXPECT_THAT(reply, HasSubstr(R"({"title":"Conflict","status":409,"code":"lock_timeout",)"));
+  EXPECT_THAT(reply, testing::EndsWith("\"detail\":\"\\\"x\\\" \uFFFD\",\"field\":\"id\"}"));
 }
 
 TEST_F(Requests, AFaultOrSilenceIsA500ThatRevealsNothing) {

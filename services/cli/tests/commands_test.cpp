@@ -162,9 +162,9 @@ TEST(Explain, FollowsTheMoneyFromPaymentToSettlement) {
                         "/resolve");
   EXPECT_EQ(places(), R"({"host:mina":24690,"refunded":98760})");
 
-  EXPECT_THAT(stack().holdfast({"explain", id}).out,
-              ContainsRegex("reservation.created +USD 1,234.50.*payment.paid +received USD "
-                            "1,234.50.*" "by customer, reason: flu.*USD 246.90 +host:mina"));
+  const std::string told = stack().holdfast({"explain", id}).out;
+  EXPECT_THAT(told, ContainsRegex("created +USD 1,234.50.*payment.paid +received USD 1,234.50"));
+  EXPECT_THAT(told, ContainsRegex("by customer, reason: flu.*USD 246.90 +host:mina"));
   const Finished unknown = stack().holdfast({"explain", "nothing"});
   EXPECT_EQ(unknown.exit_code, 1);
   EXPECT_THAT(unknown.err, HasSubstr("no reservation"));

@@ -32,7 +32,7 @@ Reply Api::call(const char* method, const std::string& path, std::string body, b
     return std::runtime_error{request.method + " " + request.url + ": " + cause};
   };
   if (!reply) throw failure(reply.error().message);
-  if (!reply->ok() && !(may_conflict && reply->status == 409)) {
+  if (!reply->ok() && (reply->status != 409 || !may_conflict)) {
     throw failure(std::to_string(reply->status) + " " + reply->body);
   }
   return {.status = reply->status, .body = json::parse(reply->body)};
