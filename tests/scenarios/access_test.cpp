@@ -251,7 +251,7 @@ TEST(Tokens, CannotCancelAConfirmedTicketWithNoKnownStart) {
 TEST(Tokens, LetAHostCompleteOnceTheTimeIsOver) {
   const Resource room({{"kind", "timed"}, {"host_id", "mina"}, {"price", {{"base", 0}}}});
   const Reservation stay =
-      room.reserve("ann", {{"starts_at", from_now(-1h)}, {"ends_at", from_now(2s)}});
+      room.reserve("ann", {{"starts_at", from_now(-1h)}, {"ends_at", from_now(3s)}});
   await([&] { return host("mina").post(stay.path + "/complete").outcome(); }, "200");
   stay.is({{"status", "completed"}});
 }

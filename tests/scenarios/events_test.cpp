@@ -135,8 +135,8 @@ TEST(Events, OfResourcesCouponsAndAccountsHaveTheirOwnSubjects) {
        {"resource.created", "resource.updated", "resource.liked", "resource.unliked"}},
       {"coupon:" + coupon.id, {"coupon.created", "coupon.claimed"}},
       {"account:host:" + mina, {"payout.recorded"}}};
-  for (const auto& [subject, names] : expected) {
-    await([&] { return followed(subject).pluck("type"); }, types(names));
+  for (const auto& subject : expected) {
+    await([&] { return followed(subject.first).pluck("type"); }, types(subject.second));
   }
 }
 

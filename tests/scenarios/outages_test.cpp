@@ -13,19 +13,24 @@ using test_support::Process;
 
 const Names payment_replicas{"payment-1", "payment-2"};
 
-// 1,200 buyers rush 1,000 tickets. The buyer who comes 200th sets off the mishap, and the rush
-// cannot end before it has: the last buyers wait for it.
+// 1,200 buyers rush 1,000 tickets, and the 200th sets off the mishap. So that it strikes while
+// requests are under way, the later ones take a ticket and give it back until it is over.
 void expect_exact_sales(const std::function<Caller(int)>& caller,
                         const std::function<void()>& mishap) {
   const Resource show({{"capacity", 1000}});
   std::atomic<bool> over{false};
   const auto replies = at_once(1200, [&](int buyer) {
     if (buyer == 200) {
-      mishap();
+      EXPECT_NO_THROW(mishap());
       over = true;
     }
-    if (buyer >= 900) await([&] { return over.load(); }, true);
-    return caller(buyer).post("/v1/reservations", show.order("buyer-" + std::to_string(buyer)));
+    const Json order = show.order("buyer-" + std::to_string(buyer));
+    while (buyer >= 500 && !over) {
+      const Reply hold = caller(buyer).post("/v1/reservations", order);
+      if (hold.outcome() == "sold_out") break;
+      caller(buyer).post(Reservation{hold.json()}.path + "/cancel").require_ok();
+    }
+    return caller(buyer).post("/v1/reservations", order);
   });
   expect(tally(replies), {{"201", 1000}, {"sold_out", 200}});
   show.is({{"available", 0}});

@@ -162,10 +162,10 @@ TEST(Idempotency, ReplaysTheFirstReplyOfEveryPost) {
       {"/v1/refunds", {{"merchant_uid", paid.payment.id}, {"amount", 100}}},
       {paid.payment.refund({{"amount", 1}}).path + "/resolve", {}},
       {"/v1/payouts", payout}};
-  for (const auto& [path, body] : posts) {
-    SCOPED_TRACE(path);
+  for (const auto& post : posts) {
+    SCOPED_TRACE(post.first);
     const Caller caller = with_key(unique("key"));
-    const auto copies = at_once(8, [&](int) { return caller.post(path, body); });
+    const auto copies = at_once(8, [&](int) { return caller.post(post.first, post.second); });
     expect(tally(copies), {{std::to_string(copies[0].status), 8}});
     EXPECT_EQ(std::ranges::count_if(copies, replayed), 7);
     for (const Reply& copy : copies) expect(copy.json(), copies[0].json());
