@@ -19,8 +19,8 @@ using boost::system::error_code;
 // What an idle connection keeps for each direction.
 constexpr std::size_t resting_buffer_bytes = 2048;
 constexpr std::size_t largest_read_bytes = std::size_t{32} << 10;
-// A request up to this size is never refused for want of buffers.
-constexpr std::size_t small_request_bytes = std::size_t{8} << 10;
+// A request or reply up to this size is never refused for want of buffers.
+constexpr std::size_t small_message_bytes = std::size_t{8} << 10;
 
 void split_target(Request& request) {
   const auto mark = request.path.find('?');
@@ -163,7 +163,9 @@ RequestParser::Progress Connection::feed_parser() {
   const Limits& limits = site_.config.limits;
   const std::size_t held =
       std::min(request_bytes_ + input_size_, limits.header_bytes + limits.body_bytes);
-  if (held > small_request_bytes && !share_.grow_to(held, site_.budget)) throw out_of_buffers();
+  if (held > small_message_bytes && !share_.grow_to(held, site_.request_budget)) {
+    throw out_of_buffers();
+  }
   return progress;
 }
 
@@ -220,9 +222,21 @@ void Connection::deliver(Answer answer) {
     const auto timer = std::make_shared<Timer>(loop_.executor(), std::exchange(answer.delay, {}));
     timer->async_wait([self = shared_from_this(), timer, answer = std::move(answer)](
                           error_code /*error*/) mutable { self->deliver(std::move(answer)); });
-  } else {
+  } else if (reserve_room_for(*answer.response)) {
     reply(*answer.response);
+  } else {
+    reply(Response::problem(out_of_buffers().problem()));
   }
+}
+
+// A reply stays in memory until its client has read it. Only a read can be refused this late.
+bool Connection::reserve_room_for(const Response& response) {
+  const std::size_t held = std::min(response.body.size(), site_.config.limits.buffered_bytes);
+  if (held <= small_message_bytes || route_ == nullptr || route_->method != "GET") return true;
+  BufferShare share;
+  if (!share.grow_to(held, site_.reply_budget)) return false;
+  share_ = std::move(share);
+  return true;
 }
 
 void Connection::reply(const Response& response) {
@@ -236,6 +250,7 @@ void Connection::reply(const Response& response) {
 }
 
 void Connection::after_reply() {
+  share_ = {};
   if (envelope_.keep_alive) {
     await_request();
   } else if (refused_ || input_size_ > 0) {

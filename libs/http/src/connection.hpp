@@ -39,6 +39,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   Request take_request();
   void dispatch();
   void refuse(const Problem& problem);
+  bool reserve_room_for(const Response& response);
   void reply(const Response& response);
   void after_reply();
   void discard_input();

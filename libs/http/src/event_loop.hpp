@@ -31,7 +31,9 @@ using Timer = asio::basic_waitable_timer<Clock, asio::wait_traits<Clock>, Execut
 struct Site {
   ServerConfig config;
   Router router;
-  BufferBudget budget;
+  // Apart, so that anonymous uploads cannot use up what reads need.
+  BufferBudget request_budget;
+  BufferBudget reply_budget;
   std::atomic<bool> stopping = false;
 };
 

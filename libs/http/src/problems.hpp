@@ -31,7 +31,7 @@ inline ProblemError header_too_large(std::size_t limit, std::string_view unit) {
 inline ProblemError out_of_buffers() {
   return ProblemError{{.status = 503,
                        .code = "overloaded",
-                       .detail = "Too many large requests are in progress.",
+                       .detail = "Too many large requests or replies are in progress.",
                        .retry_after = std::chrono::seconds{1}}};
 }
 

@@ -91,6 +91,23 @@ TEST_F(Connections, LargeBodiesShareABudgetThatSmallOnesDoNotNeed) {
   EXPECT_THAT(ask(post("/echo", large)), is_ok(large));
 }
 
+TEST_F(Connections, UnreadRepliesShareABudgetThatOnlyLargeReadsNeed) {
+  // More than the kernel takes off the server's hands.
+  config.limits.buffered_bytes = 24 * mebibyte;
+  const std::string page(100'000, 'x');
+  answer_with("GET", "/page", [&](const Request&) { return page; });
+  answer_with("GET", "/all", [](const Request&) { return std::string(32 * mebibyte, 'x'); });
+  RawClient slow{port()};
+  slow.send(get("/all"));
+  slow.await_reply();
+  EXPECT_THAT(ask(get("/page")),
+              AllOf(is_problem(503, "overloaded"), has_header("Retry-After: 1")));
+  EXPECT_THAT(ask(get("/things/small")), is_ok("small"));
+  EXPECT_THAT(ask(post("/echo", page)), is_ok(page));
+  EXPECT_GT(slow.reply().size(), 32 * mebibyte);
+  EXPECT_THAT(slow.ask(get("/page")), is_ok(page));
+}
+
 TEST_F(Connections, SlowAndIdleClientsAreClosedButASlowHandlerIsNot) {
   config.limits.transfer_time = 1s;
   config.limits.idle_time = 1s;

@@ -54,6 +54,9 @@ class RawClient {
     return whole;
   }
 
+  // Returns when the reply has begun, and leaves the rest unread.
+  void await_reply() { receive(); }
+
   std::string ask(std::string_view request) {
     send(request);
     return reply();

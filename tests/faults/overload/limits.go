@@ -1,11 +1,11 @@
 package overload
 
 import (
-	"bufio"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
 	"strings"
 	"sync"
@@ -83,9 +83,9 @@ func (r rig) prunesReplies() error {
 }
 
 func (r rig) servesInCrowd() error {
-	fmt.Printf("%d connections, %d of them slow and the rest idle\n", crowdSize, slowHeaders+slowBodies)
+	fmt.Printf("%d connections, %d of them slow and the rest idle\n", connections, slowHeaders+slowBodies)
 	booking, err := r.sell("crowded", 0)
-	idlers, ungathered := r.gather(reservations)
+	idlers, ungathered := r.gather(connections)
 	defer idlers.disperse()
 	if err := errors.Join(err, ungathered); err != nil {
 		return err
@@ -94,19 +94,42 @@ func (r rig) servesInCrowd() error {
 
 	// Each is the oldest of its kind.
 	answer := func(index int, request []byte, status int) error {
-		_, err := idlers[index].Write(request)
-		if err := errors.Join(err, idlers[index].SetDeadline(time.Now().Add(patience))); err != nil {
-			return err
-		}
-		reply, err := http.ReadResponse(bufio.NewReader(idlers[index]), nil)
-		if err != nil {
-			return fmt.Errorf("connection %d of the crowd: %w", index, err)
-		}
-		return require(reply.StatusCode == status, "connection %d of the crowd got %s", index, reply.Status)
+		got, err := statusAfter(idlers[index], request)
+		return errors.Join(err, require(got == status, "connection %d of the crowd got %d", index, got))
 	}
 	return errors.Join(unbooked, r.probe(reservations), answer(0, nil, http.StatusRequestTimeout),
 		answer(slowHeaders+slowBodies, web.Request{Method: "GET", Path: "/readyz"}.AppendHead(nil, 0), http.StatusOK),
 		r.checkMemory(reservations))
+}
+
+func (r rig) outlastsSlowReaders() error {
+	const readers = 150
+	fmt.Printf("%d clients that ask for a page of over 4 MB, and do not read it\n", readers)
+	_, err := r.sell("wordy", 0)
+	booking := r.post("/v1/reservations", `{"customer_id":"wordy","items":[{"resource_id":"wordy"}],"metadata":{"a":%q}}`,
+		strings.Repeat("x", 4000))
+	_, unbooked := r.generate(reservations, booking, 201, plan{Clients: 50, Count: 1000})
+	if err := errors.Join(err, unbooked); err != nil {
+		return err
+	}
+	page := web.Request{Method: "GET", Path: "/v1/reservations?customer_id=wordy&limit=1000", Bearer: booking.Bearer}
+	statuses := map[int]int{}
+	for range readers {
+		connection, err := net.Dial("tcp", r.Address(reservations))
+		if err != nil {
+			return err
+		}
+		defer connection.Close()
+		status, err := statusAfter(connection, page.AppendHead(nil, 0))
+		if err != nil {
+			return err
+		}
+		statuses[status]++
+	}
+	fmt.Printf("  %d were answered and %d overloaded\n", statuses[200], statuses[503])
+	_, unbooked = r.expect(201, reservations, booking)
+	return errors.Join(require(statuses[200] > 0 && statuses[200]+statuses[503] == readers, "they got %v", statuses),
+		unbooked, r.probe(reservations), r.checkMemory(reservations))
 }
 
 // checkOut books, opens a payment at iamport, and reads it back.

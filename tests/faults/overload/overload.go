@@ -27,7 +27,8 @@ type rig struct {
 // Run leaves out, unless `timed`, all that a busy machine could fail.
 func Run(servers *stack.Stack, proxy *stack.DatabaseProxy, timed bool) (err error) {
 	r := rig{servers, proxy}
-	steps := []func() error{r.refusesByName, r.prunesReplies, r.servesInCrowd, r.servesInWebhookFlood, r.shedsWhenFull}
+	steps := []func() error{r.refusesByName, r.prunesReplies, r.servesInCrowd, r.outlastsSlowReaders,
+		r.servesInWebhookFlood, r.shedsWhenFull}
 	if timed {
 		steps = append(steps, r.worksFlatOut, r.worksAtFiveTimesCapacity)
 	}

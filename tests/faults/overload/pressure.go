@@ -1,10 +1,13 @@
 package overload
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,18 +19,18 @@ import (
 )
 
 const (
-	crowdSize = 10_000
-	// Of the crowd, those that stop within their headers, and those that stop near the end of 1 MiB.
+	connections = 10_000
+	// Of a crowd, those that stop within their headers, and those that stop near the end of 1 MiB.
 	slowHeaders, slowBodies = 1000, 600
 )
 
 // crowd is connections that hold on to the server and ask for nothing. The idle ones come last.
 type crowd []net.Conn
 
-func (r rig) gather(service string) (all crowd, err error) {
+func (r rig) gather(size int) (all crowd, err error) {
 	large := append(r.post("/v1/reservations", "").AppendHead(nil, 1<<20), bytes.Repeat([]byte(" "), 1<<20-1)...)
-	for len(all) < crowdSize {
-		connection, err := net.DialTimeout("tcp", r.Address(service), time.Minute)
+	for len(all) < size {
+		connection, err := net.DialTimeout("tcp", r.Address(reservations), time.Minute)
 		if err != nil {
 			return all, err
 		}
@@ -48,11 +51,25 @@ func (c crowd) disperse() {
 	}
 }
 
+// statusAfter sends the bytes, and reads little more than the head of the reply.
+func statusAfter(connection net.Conn, request []byte) (int, error) {
+	_, err := connection.Write(request)
+	if err := errors.Join(err, connection.SetDeadline(time.Now().Add(patience))); err != nil {
+		return 0, err
+	}
+	reply, err := http.ReadResponse(bufio.NewReader(connection), nil)
+	if err != nil {
+		return 0, err
+	}
+	return reply.StatusCode, nil
+}
+
 // plan and tally are the input and output of holdfast-load, from tests/bench.
 type plan struct {
 	Steps   []map[string]any `json:"steps"`
 	Clients int              `json:"clients"`
-	Seconds float64          `json:"seconds"`
+	Seconds float64          `json:"seconds,omitempty"`
+	Count   int              `json:"count,omitempty"`
 	Rate    float64          `json:"rate,omitempty"`
 	First   int              `json:"first"`
 }

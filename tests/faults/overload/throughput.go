@@ -17,7 +17,7 @@ const (
 // worksFlatOut has default settings, and clients that ignore Retry-After. The generator shares the
 // machine, so how many times the capacity it offers is measured, not chosen.
 func (r rig) worksFlatOut() error {
-	fmt.Printf("%d clients that never pause, beside the %d connections\n", rushClients, crowdSize)
+	fmt.Printf("%d connections, %d of them booking without pause and the rest idle or slow\n", connections, rushClients)
 	if err := r.restartReservations(); err != nil {
 		return err
 	}
@@ -26,7 +26,7 @@ func (r rig) worksFlatOut() error {
 
 // Small batches and a distant database lower the capacity until one machine can offer five times it.
 func (r rig) worksAtFiveTimesCapacity() error {
-	fmt.Printf("Five times the capacity of batches of 64 and a database 20 ms away, beside the %d connections\n", crowdSize)
+	fmt.Println("The same at five times the capacity, with batches of 64 and a database 20 ms away")
 	if err := errors.Join(r.proxy.Delay(20*time.Millisecond), r.restartReservations("HOLDFAST_BATCH_LIMIT=64")); err != nil {
 		return err
 	}
@@ -38,7 +38,7 @@ func (r rig) compareWithPeak(resource string, multiple float64) error {
 	const seconds = 10
 	booking, err := r.sell(resource, 0)
 	peak, unmeasured := r.generate(reservations, booking, 201, plan{Clients: 1024, Seconds: seconds / 2})
-	idlers, ungathered := r.gather(reservations)
+	idlers, ungathered := r.gather(connections - rushClients)
 	defer idlers.disperse()
 	if err := errors.Join(err, unmeasured, ungathered); err != nil {
 		return err

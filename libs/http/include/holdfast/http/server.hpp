@@ -27,7 +27,8 @@ struct Address {
 struct Limits {
   std::size_t header_bytes = std::size_t{16} << 10;
   std::size_t body_bytes = std::size_t{1} << 20;
-  // Of all requests together. Past it, those with more than a small body are `overloaded`.
+  // Of all requests together, and as much again of all replies to reads. Past it, those with more
+  // than a small body are `overloaded`.
   std::size_t buffered_bytes = std::size_t{64} << 20;
   // Past it, a new connection takes the place of the one that has waited longest for its client.
   std::size_t connections = 20'000;
