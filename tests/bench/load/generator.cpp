@@ -3,6 +3,7 @@
 #include <array>
 #include <limits>
 #include <stdexcept>
+#include <thread>
 
 #include <sys/epoll.h>
 #include <sys/timerfd.h>
@@ -49,6 +50,8 @@ class Generator {
         connection(client, service);
       }
       idle_.push_back(client);
+      // A burst that overflows a server's listen queue would wait a second for TCP to try again.
+      if (client % 32 == 31) std::this_thread::sleep_for(std::chrono::milliseconds{3});
     }
   }
 
