@@ -6,11 +6,13 @@ ARG BASE=debian:bookworm-slim
 FROM ${BASE} AS build
 RUN apt-get update && apt-get install --yes --no-install-recommends ca-certificates curl
 WORKDIR /src
+COPY environment.yml ./
+COPY scripts scripts
+RUN scripts/toolchain packages
 COPY . .
-# The cache keeps the toolchain and ccache's files from one build to the next.
-RUN --mount=type=cache,target=/var/cache/holdfast \
-    scripts/toolchain packages \
-    && scripts/build release holdfast holdfast-reservation holdfast-payment holdfast-sandbox \
+# No `--mount=type=cache` for ccache: after one, Debian 12's Buildah empties the whole stage.
+RUN BUILD_TESTING=OFF scripts/build release \
+      holdfast holdfast-reservation holdfast-payment holdfast-sandbox \
     && docker/make-root /image
 
 # No shell, package manager or compiler.

@@ -16,8 +16,8 @@ toolchain=$cache/toolchain
 export PATH=$toolchain/bin:$PATH
 export JAVA_HOME=$toolchain/lib/jvm
 export CXX=$toolchain/bin/x86_64-conda-linux-gnu-g++ CMAKE_PREFIX_PATH=$toolchain
-# Every checkout on a machine shares the compiled files.
-export CCACHE_DIR=$cache/ccache CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
+# Every checkout on a machine shares the compiled files. LANG is part of their hash.
+export CCACHE_DIR=$cache/ccache CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1 LANG=C.UTF-8
 export GOCACHE=$cache/go/build GOMODCACHE=$cache/go/modules GOTOOLCHAIN=local
 
 say() { printf '%s\n' "$*" >&2; }

@@ -4,7 +4,7 @@
 # What tells a live process from a later one with the same id. Fails for one that has ended.
 birth_of() {
   local stat fields
-  { stat=$(<"/proc/$1/stat"); } 2>/dev/null || return 1
+  read -r stat 2>/dev/null <"/proc/$1/stat" || return 1
   read -ra fields <<<"${stat##*) }"
   # A zombie that still has threads has not closed its ports yet.
   [[ ${fields[0]} != Z || ${fields[17]} -gt 1 ]] && echo "${fields[19]}"

@@ -44,13 +44,14 @@ make_images() {
   [[ -f $IMAGES/coredns.tar ]] || make_system_images
   build inspect --type image localhost/base:1 &>/dev/null || make_base_image
   micromamba=$("$root/scripts/toolchain" micromamba)
-  # The machine's own cache stands behind the Dockerfile's cache mount, to save compiling again.
+  # The machine's own cache is mounted in the build, so that nothing is compiled twice.
   # A toolchain cannot be moved, so a cache that is elsewhere gets a second one.
   local backing=/var/cache/holdfast
   [[ $cache == "$backing" ]] || { backing=$cache/cluster/build-cache && mkdir -p "$backing"; }
-  build bud --isolation chroot --network host --pull-never --layers \
+  build bud --isolation chroot --network host --pull-never --layers --force-rm \
     --volume "$backing:/var/cache/holdfast" --volume "$authorities:$authorities:ro" \
     --volume "$micromamba:/usr/local/bin/micromamba:ro" --build-arg BASE=localhost/base:1 \
     --file "$root/docker/Dockerfile" --tag localhost/holdfast:1 "$root"
   save_image holdfast
+  build rmi --prune >/dev/null
 }

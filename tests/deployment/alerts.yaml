@@ -37,16 +37,16 @@ tests:
   - name: HoldfastCommitsFailing
     interval: 1m
     input_series:
-      - series: 'holdfast_turn_failures_total{job="holdfast-reservation",cause="connection"}'
+      - series: 'holdfast_turn_failures_total{job="holdfast-reservation",cause="unavailable"}'
         values: 0 0 1x8 2+1x10
     alert_rule_test:
       - {alertname: HoldfastCommitsFailing, eval_time: 10m, exp_alerts: []}
       - alertname: HoldfastCommitsFailing
         eval_time: 20m
         exp_alerts:
-          - exp_labels: {severity: critical, cause: connection}
+          - exp_labels: {severity: critical, cause: unavailable}
             exp_annotations:
-              summary: Batches keep failing in PostgreSQL (connection).
+              summary: Batches keep failing in PostgreSQL (unavailable).
               runbook_url: docs/runbooks/HoldfastCommitsFailing.md
   - name: HoldfastLocksDegraded
     interval: 1m

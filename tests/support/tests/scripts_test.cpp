@@ -29,6 +29,20 @@ TEST(StackScript, LeavesAloneAProcessThatReusesAnOldPid) {
   EXPECT_TRUE(stranger.running());
 }
 
+TEST(StackScript, StopsAProcessThatIsReapedAtOnce) {
+  const Redis redis;
+  // Its parent is this shell, which reaps it as promptly as a machine's init does.
+  const std::string script = R"(
+    sleep 600 & echo $! >"$STACK_DIR/sandbox.pid"
+    cut -d' ' -f22 /proc/$!/stat >"$STACK_DIR/births/sandbox"
+    "$0" kill sandbox
+    exit $?)";
+  const Finished killed =
+      run({"bash", "-c", script, source_file("scripts/stack")}, {{"STACK_DIR", redis.folder()}});
+  EXPECT_EQ(killed.exit_code, 0) << killed.err;
+  EXPECT_FALSE(exists(redis.folder() / "sandbox.pid"));
+}
+
 /// A machine without micromamba, and a loopback server in place of its makers' release page.
 class MicromambaDownload : public testing::Test {
  protected:
