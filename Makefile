@@ -3,7 +3,7 @@ PROGRAMS := holdfast holdfast-reservation holdfast-payment holdfast-sandbox
 CTEST := scripts/toolchain exec ctest --output-on-failure --no-tests=error --parallel 2
 BENCH := scripts/build release $(PROGRAMS) holdfast-load && scripts/toolchain exec python tests/bench
 
-.PHONY: help run up down reset test test-alerts test-cluster test-conformance test-browser test-reference test-sanitize test-storm test-overload test-checker soak fuzz bench bench-wide baselines lint format package build toolchain
+.PHONY: help run up down reset test test-alerts test-cluster test-conformance test-browser test-reference test-sanitize test-storm test-overload test-checker soak fuzz bench bench-wide baselines bench-lock lint format package build toolchain
 
 help:
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 16
@@ -67,6 +67,11 @@ bench-wide: toolchain ## Time every route, job and command on a small and a larg
 
 baselines: toolchain
 	@scripts/toolchain maven --quiet --file tests/bench/baselines compile
+
+bench-lock: ## Measure the lock library beside Redisson (80 s; wants a quiet machine)
+	@libs/lock/tests/peers/peer install
+	@scripts/build release lock_worker
+	@scripts/toolchain exec python libs/lock/tests/peers/compare.py build/release/bin/lock_worker
 
 lint: toolchain ## Run every linter
 	@scripts/lint

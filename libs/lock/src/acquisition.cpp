@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <random>
+#include <thread>
 #include <utility>
 
 namespace holdfast::lock::detail {
@@ -76,7 +77,7 @@ Guard Acquisition::ask() {
                                 .lease = options_.lease,
                                 .claim_life = poll + claim_life,
                                 .requests = {&request, 1}},
-                               options_.max_hold, [place = place_] { place->leave(); });
+                               options_.max_hold, place_);
   if (!attempt) {
     left_traces_ |= attempt.error().sent;
     fault_ = std::move(attempt.error());
@@ -89,7 +90,11 @@ Guard Acquisition::ask() {
     return std::move(attempt->batch.guard);
   }
   fault_.reset();
-  left_traces_ |= Clock::now() - since_ >= claim_after;
+  const bool may_have_claimed = Clock::now() - since_ >= claim_after;
+  left_traces_ |= may_have_claimed;
+  // The first try and the one after subscribing are expected to fail. More means that the key
+  // changes hands quickly, and racing for every release would only slow its holders down.
+  if (++refusals_ > 2 && !may_have_claimed) std::this_thread::sleep_for(1ms);
   if (place_->wait_for(*blocker)) watch_ = {};
   next_poll_ = Clock::now() + std::min(poll, attempt->retry_after.value_or(poll) + 1ms);
   return {};

@@ -31,6 +31,7 @@ class Acquisition {
   std::shared_ptr<Place> place_;
   Watch watch_;
   std::optional<Fault> fault_;  // Of the last attempt.
+  int refusals_ = 0;
   bool queued_ = false;
   bool left_traces_ = false;
 };

@@ -40,7 +40,7 @@ std::string Core::new_owner() {
 }
 
 Answer<Attempt> Core::attempt(const Bid& bid, std::chrono::milliseconds max_hold,
-                              std::function<void()> on_end) {
+                              std::shared_ptr<Place> place) {
   const auto sent = Clock::now();
   Answer<Award> award = protocol.take(bid);
   if (!award) return std::unexpected{std::move(award.error())};
@@ -52,7 +52,7 @@ Answer<Attempt> Core::attempt(const Bid& bid, std::chrono::milliseconds max_hold
   }
   attempt.batch.guard = keeper.keep(std::make_shared<Hold>(
       Holding{.owner = bid.owner, .keys = std::move(award->keys), .lease = bid.lease}, award->token,
-      sent, sent + max_hold, std::move(on_end)));
+      sent, sent + max_hold, std::move(place)));
   return attempt;
 }
 

@@ -2,7 +2,7 @@
 
 #include <atomic>
 #include <cstdint>
-#include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -28,7 +28,7 @@ struct Core {
 
   // The one way to get a lock: every form of acquisition is made of these.
   [[nodiscard]] Answer<Attempt> attempt(const Bid& bid, std::chrono::milliseconds max_hold,
-                                        std::function<void()> on_end = {});
+                                        std::shared_ptr<Place> place = {});
 
   const std::string id;
   std::atomic<std::uint64_t> owners{0};

@@ -61,15 +61,16 @@ Release Keeper::release(const std::shared_ptr<Hold>& hold) noexcept {
   const auto now = Clock::now();
   const bool in_time = hold->deadline.exchange(Clock::time_point::min()) > now && ended_here;
 
-  const Answer<bool> intact = protocol_.release(hold->holding, false);
+  const Answer<bool> intact = protocol_.release(
+      hold->holding, false, [&] { return in_time && hold->place && hold->place->hand_over(); });
   Release result = Release::lost;
   if (in_time && intact.value_or(true)) result = intact ? Release::released : Release::unknown;
   if (!intact) retry_release(hold->holding);
 
   if (ended_here && result == Release::lost) {
     signal_loss(*hold);
-  } else if (ended_here && hold->on_end) {
-    hold->on_end();
+  } else if (ended_here && hold->place) {
+    hold->place->leave();
   }
   observer_.on_released(hold->holding.keys, result, now - hold->since);
   return result;
@@ -207,7 +208,7 @@ void Keeper::signal_loss(Hold& hold) {
   hold.deadline = Clock::time_point::min();
   hold.lost.request_stop();
   observer_.on_lost(hold.holding.keys);
-  if (hold.on_end) hold.on_end();
+  if (hold.place) hold.place->leave();
 }
 
 }  // namespace holdfast::lock::detail

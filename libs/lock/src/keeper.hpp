@@ -4,7 +4,6 @@
 #include <condition_variable>
 #include <cstdint>
 #include <deque>
-#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -14,6 +13,7 @@
 #include <utility>
 #include <vector>
 
+#include "lines.hpp"
 #include "protocol.hpp"
 
 namespace holdfast::lock::detail {
@@ -28,7 +28,7 @@ struct Hold {
   std::uint64_t token = 0;
   Clock::time_point since;
   Clock::time_point hung_at;
-  std::function<void()> on_end;  // Optional. Runs once, at loss or release.
+  std::shared_ptr<Place> place;  // Left at loss or release. A batch has none.
 
   // Set by the keeper.
   std::atomic<Clock::time_point> deadline;

@@ -4,6 +4,13 @@
 #include <utility>
 
 namespace holdfast::lock::detail {
+namespace {
+
+// During hand-overs the key is never seen free. Our own kind can claim it, but other clients
+// depend on an ordinary release now and then.
+constexpr std::chrono::milliseconds longest_streak{2};
+
+}  // namespace
 
 Place::Place(Lines& lines, std::vector<std::string> keys) : lines_(lines), keys_(std::move(keys)) {
   const std::scoped_lock lock{lines_.mutex_};
@@ -59,6 +66,21 @@ void Place::leave() {
     --lines_.lines_.at(key).holders;
     advance(key);
   }
+}
+
+bool Place::hand_over() {
+  {
+    const std::scoped_lock lock{lines_.mutex_};
+    if (keys_.size() > 1) return false;
+    Lines::Line& line = lines_.lines_.at(keys_.front());
+    if (line.waiting.empty()) return false;
+    if (const auto now = Clock::now(); now >= line.hand_overs_until) {
+      line.hand_overs_until = now + longest_streak;
+      return false;
+    }
+  }
+  leave();
+  return true;
 }
 
 void Place::join() {

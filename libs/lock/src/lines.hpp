@@ -23,6 +23,7 @@ class Lines {
   struct Line {
     std::list<Place*> waiting;
     std::size_t holders = 0;
+    Clock::time_point hand_overs_until;
   };
 
   std::mutex mutex_;
@@ -56,6 +57,8 @@ class Place {
   bool wait_for(std::size_t key);
   void hold();
   void leave();
+  // Leaves before the release is sent, if a waiter here may take the key in the same round trip.
+  [[nodiscard]] bool hand_over();
 
  private:
   enum class State : std::uint8_t { waiting, holding, gone };

@@ -11,6 +11,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::size_t pipeline_limit = 256;
+constexpr auto invitation_time = 1ms;
 constexpr auto reconnect_interval = 100ms;
 constexpr auto health_interval = 1s;
 
@@ -43,29 +44,35 @@ std::optional<Address> Link::address() const {
 }
 
 Answer<Reply> Link::call(Call call) {
-  Pending pending{.call = std::move(call)};
+  const auto pending = std::make_shared<Pending>(std::move(call));
   {
     std::unique_lock lock{mutex_};
     if (!session_) return std::unexpected{Fault{.reason = reason_}};
-    queue_.push_back(&pending);
-    while (!pending.done) {
+    queue_.push_back(pending);
+    if (pending->call.invite) {
+      lock.unlock();
+      const bool invited = pending->call.invite();
+      lock.lock();
+      if (invited && !pending->done) pending->changed.wait_for(lock, invitation_time);
+    }
+    while (!pending->done) {
       if (sending_) {
-        pending.changed.wait(lock);
+        pending->changed.wait(lock);
       } else {
         send_queued(lock);
       }
     }
   }
-  if (pending.fault) return std::unexpected{std::move(*pending.fault)};
-  if (pending.reply->type == REDIS_REPLY_ERROR) {
-    return std::unexpected{Fault{.reason = std::string{text(*pending.reply)}, .sent = true}};
+  if (pending->fault) return std::unexpected{std::move(*pending->fault)};
+  if (pending->reply->type == REDIS_REPLY_ERROR) {
+    return std::unexpected{Fault{.reason = std::string{text(*pending->reply)}, .sent = true}};
   }
-  return std::move(pending.reply);
+  return std::move(pending->reply);
 }
 
 void Link::send_queued(std::unique_lock<std::mutex>& lock) {
   const auto end = queue_.begin() + std::min<std::ptrdiff_t>(std::ssize(queue_), pipeline_limit);
-  const std::vector<Pending*> batch(queue_.begin(), end);
+  const std::vector<PendingPtr> batch(queue_.begin(), end);
   queue_.erase(queue_.begin(), end);
   const std::shared_ptr<Session> session = session_;
   sending_ = true;
@@ -81,25 +88,29 @@ void Link::send_queued(std::unique_lock<std::mutex>& lock) {
 
   lock.lock();
   sending_ = false;
-  for (Pending* const pending : batch) {
+  for (const PendingPtr& pending : batch) {
     pending->fault = fault;
     pending->done = true;
-    pending->changed.notify_one();
   }
-  if (!queue_.empty()) queue_.front()->changed.notify_one();
+  const PendingPtr next_sender = queue_.empty() ? nullptr : queue_.front();
+  lock.unlock();
+  // The next sender first, so that Redis has work while the others wake.
+  if (next_sender) next_sender->changed.notify_one();
+  for (const PendingPtr& pending : batch) pending->changed.notify_one();
+  lock.lock();
 }
 
-void Link::exchange(Session& session, std::span<Pending* const> batch) const {
+void Link::exchange(Session& session, std::span<const PendingPtr> batch) const {
   Connection& connection = session.connection;
-  std::vector<Pending*> forgotten;
-  for (const Pending* const pending : batch) connection.queue(pending->call.command);
-  const bool confirm = session.has_replicas && std::ranges::any_of(batch, [](const Pending* each) {
-                         return each->call.replicated;
-                       });
+  std::vector<PendingPtr> forgotten;
+  for (const PendingPtr& pending : batch) connection.queue(pending->call.command);
+  const bool confirm =
+      session.has_replicas &&
+      std::ranges::any_of(batch, [](const PendingPtr& each) { return each->call.replicated; });
   if (confirm) connection.queue({"WAIT", "1", std::to_string(dialer_.timeout().count() / 2)});
   connection.flush();
 
-  for (Pending* const pending : batch) {
+  for (const PendingPtr& pending : batch) {
     pending->reply = connection.receive();
     if (is_outage(*pending->reply)) throw ConnectionError{std::string{text(*pending->reply)}};
     if (Call& call = pending->call; error_code(*pending->reply) == "NOSCRIPT") {
@@ -120,7 +131,7 @@ void Link::trip(const std::shared_ptr<Session>& session, const std::string& reas
   session_.reset();
   available_ = false;
   reason_ = reason;
-  for (Pending* const pending : std::exchange(queue_, {})) {
+  for (const PendingPtr& pending : std::exchange(queue_, {})) {
     pending->fault = Fault{.reason = reason};
     pending->done = true;
     pending->changed.notify_one();
@@ -156,10 +167,11 @@ void Link::connect() {
     if (dialer_.uses_sentinel()) {
       session->has_replicas = lists_replicas(*session->connection.call({"ROLE"}));
     }
-    Pending probe{.call = {.command = {"EVAL", scripts().probe.source, "0"}, .replicated = true}};
-    exchange(*session, std::array{&probe});
-    if (probe.reply->type == REDIS_REPLY_ERROR) {
-      throw ConfigError{"Redis denies what locks need: " + std::string{text(*probe.reply)}};
+    const auto probe = std::make_shared<Pending>(
+        Call{.command = {"EVAL", scripts().probe.source, "0"}, .replicated = true});
+    exchange(*session, {&probe, 1});
+    if (probe->reply->type == REDIS_REPLY_ERROR) {
+      throw ConfigError{"Redis denies what locks need: " + std::string{text(*probe->reply)}};
     }
     warn_of_eviction(session->connection);
 

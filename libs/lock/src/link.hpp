@@ -5,6 +5,7 @@
 #include <deque>
 #include <exception>
 #include <expected>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -33,6 +34,9 @@ struct Call {
   Command command;
   const Script* script = nullptr;  // What to send if Redis has forgotten the command's EVALSHA.
   bool replicated = false;         // Under Sentinel it counts only once a replica has it.
+  // Optional; runs once the command is queued. True says that it has woken a thread which is about
+  // to call too, so that the two commands can share a round trip.
+  std::function<bool()> invite;
 };
 
 // The one command connection, shared by all threads, and its circuit breaker.
@@ -63,9 +67,11 @@ class Link {
     bool done = false;
     std::condition_variable changed;
   };
+  // Shared, so that its caller can be woken after the mutex is released.
+  using PendingPtr = std::shared_ptr<Pending>;
 
   void send_queued(std::unique_lock<std::mutex>& lock);
-  void exchange(Session& session, std::span<Pending* const> batch) const;
+  void exchange(Session& session, std::span<const PendingPtr> batch) const;
   void trip(const std::shared_ptr<Session>& session, const std::string& reason);
 
   void maintain(const std::stop_token& stop);
@@ -82,7 +88,7 @@ class Link {
   std::condition_variable_any state_changed_;
   std::shared_ptr<Session> session_;
   std::string reason_ = "not connected yet";
-  std::deque<Pending*> queue_;  // At most one entry for each calling thread.
+  std::deque<PendingPtr> queue_;  // At most one entry for each calling thread.
   bool sending_ = false;
   bool tried_ = false;
   std::exception_ptr config_error_;

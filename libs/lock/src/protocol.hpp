@@ -49,7 +49,8 @@ class Protocol {
   // Whether each still had all its keys.
   [[nodiscard]] Answer<std::vector<bool>> renew(std::span<const Holding* const> holdings);
   // Whether it still had all its keys.
-  [[nodiscard]] Answer<bool> release(const Holding& holding, bool withdraw_claims);
+  [[nodiscard]] Answer<bool> release(const Holding& holding, bool withdraw_claims,
+                                     std::function<bool()> invite = {});
   [[nodiscard]] Answer<std::vector<HeldLock>> list(std::string_view starting_with,
                                                    std::size_t limit);
   [[nodiscard]] Answer<void> raise_token(std::uint64_t token);
