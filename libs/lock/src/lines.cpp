@@ -1,6 +1,7 @@
 #include "lines.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 namespace holdfast::lock::detail {
@@ -85,9 +86,9 @@ bool Place::hand_over() {
 
 void Place::join() {
   auto& waiting = lines_.lines_[awaited()].waiting;
-  const auto earlier = std::find_if(waiting.rbegin(), waiting.rend(), [this](const Place* other) {
-    return other->arrival_ < arrival_;
-  });
+  const auto earlier =
+      std::ranges::find_if(std::views::reverse(waiting),
+                           [this](const Place* other) { return other->arrival_ < arrival_; });
   position_ = waiting.insert(earlier.base(), this);
 }
 

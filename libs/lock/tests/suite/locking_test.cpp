@@ -260,6 +260,7 @@ TEST_F(Locking, TheListShowsHoldersAgeAndWaiters) {
   EXPECT_EQ(locks.list("", 1).value().size(), 1);
   const auto token = held.lease().token();
   held.release();
+  EXPECT_TRUE(waiter.get());
   ASSERT_EQ(listed.size(), 2);
   EXPECT_EQ(listed[0].key, "a");
   EXPECT_TRUE(listed[0].holder.contains(':' + std::to_string(::getpid()) + ':'));
