@@ -10,12 +10,15 @@
 namespace holdfast::fuzz {
 namespace {
 
-using namespace providers;
+namespace iamport = providers::iamport;
+namespace portone = providers::portone;
+namespace stripe = providers::stripe;
+using providers::Json;
 
 void unless_unreadable(const std::function<void()>& read) {
   try {
     read();
-  } catch (const Unreadable& error) {
+  } catch (const providers::Unreadable& error) {
     require(*error.what() != '\0');
   }
 }
@@ -41,7 +44,7 @@ void check_news(const Observation& news) {
   std::ranges::for_each(news.refunds, check_refund);
 }
 
-void check_notice(const Notice& notice) {
+void check_notice(const providers::Notice& notice) {
   if (notice.merchant_uid) check_text(notice.merchant_uid->text);
   check_text(notice.provider_payment_id);
   if (notice.observation) check_news(*notice.observation);
@@ -51,7 +54,7 @@ void check_notice(const Notice& notice) {
 
 void check(std::string_view input) {
   const Json json = Json::parse(input);
-  const Reply reply{.http = {.status = 400, .body = std::string(input)}, .json = json};
+  const providers::Reply reply{.http = {.status = 400, .body = std::string(input)}, .json = json};
 
   unless_unreadable([&] { check_news(stripe::to_observation(json)); });
   unless_unreadable([&] { check_refund(stripe::to_refund(json)); });
