@@ -14,7 +14,8 @@ port() { echo "$(<"$run/ports/$1")"; }
 
 claim_port() {
   local link=$claims/$1
-  [[ -e $link ]] || rm -f "$link" # Its stack was deleted.
+  # A claim lapses with its stack, or after the minute that the stack had to start listening.
+  [[ ! -L $link ]] || find "$link" \( -xtype l -o -mmin +1 \) -delete 2>/dev/null
   ln -sT "$run/ports" "$link" 2>/dev/null
 }
 

@@ -72,6 +72,16 @@ migrate() {
   (load_env && "$bin/holdfast" migrate) >>"$run/migrate.log" 2>&1 || fail_with_log migrate failed
 }
 
+# A service makes the topic in the background, and its partitions get their leader later still.
+await_topic() (
+  local deadline=$((SECONDS + 60))
+  load_env
+  until "$bin/holdfast" events --exit-at-end >/dev/null 2>"$run/topic.log"; do
+    ((SECONDS < deadline)) || fail_with_log topic "cannot be read"
+    sleep 0.2
+  done
+)
+
 program_start() (
   local name=$1 program=holdfast-${1%-+([0-9])}
   require_program "$program"
