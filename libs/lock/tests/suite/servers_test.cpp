@@ -201,7 +201,6 @@ TEST(Tls, CarriesLargeBatchesAndSurvivesARestart) {
   Guard guard = locks.acquire_all(keys, patient).value();
   EXPECT_EQ(locks.list().value().size(), keys.size());
   server.restart();
-  // This writes to a closed socket more than once, which would raise SIGPIPE.
   EXPECT_NE(guard.release(), Release::released);
   EXPECT_TRUE(locks.acquire("b", patient));
   Locks fresh{tls_config("rediss://localhost:" + std::to_string(port), certificate)};
