@@ -73,6 +73,28 @@ TEST(Refunds, DoNotWaitForABacklogOfOtherCalls) {
   await(voided, 100);
 }
 
+// The flood leaves more hints than iamport may be asked about, for as long as it lasts.
+TEST(Refunds, AreSentAgainDuringAFloodOfUnsignedWebhooks) {
+  const PaidSale sale{"iamport"};
+  std::vector<Sale> others;
+  std::generate_n(std::back_inserter(others), 60, [] { return Sale{"iamport"}; });
+  const auto flood = [&] {
+    at_once(60, [&](int i) {
+      return nobody().post("/v1/webhooks/iamport", {{"merchant_uid", others[i].payment.id}});
+    });
+  };
+  for (int round = 0; round < 5; ++round) flood();
+
+  sale.payment.fault("refund", "error", 1);
+  const Refund refund = sale.payment.refund();
+  await(
+      [&] {
+        flood();
+        return refund.read();
+      },
+      {{"status", "succeeded"}});
+}
+
 TEST(Refunds, AreNotRepeatedAfterTheProviderHasForgottenTheirKey) {
   for_each(providers, [](const std::string& provider) {
     const Payment payment = PaidSale{provider}.payment;

@@ -21,19 +21,19 @@ Reconciler::Reconciler(service::Backend& backend, Gateway& gateway)
       }) {}
 
 void Reconciler::attend_to(const Payment& payment) {
-  start(payment.uid, payment.received ? most_under_way : routine_limit(),
+  start(chores_, payment.uid, payment.received ? most_under_way : routine_limit(),
         [this, uid = payment.uid] { do_chores(uid); });
 }
 
 void Reconciler::sweep() {
   const ProviderName provider = gateway_->provider().name();
   for (const store::Hint& hint :
-       store::take_hints(backend_->database(), provider, most_under_way / 4)) {
-    start(hint.uid, most_under_way, [this, hint] { follow(hint); });
+       store::take_hints(backend_->database(), provider, room_for_hints())) {
+    start(hints_, hint.uid, routine_limit(), [this, hint] { follow(hint); });
   }
   for (const MerchantUid& due :
        store::due_payments(backend_->database(), provider, most_under_way)) {
-    start(due, routine_limit(), [this, due] { do_chores(due); });
+    start(chores_, due, routine_limit(), [this, due] { do_chores(due); });
   }
 }
 
@@ -42,15 +42,21 @@ std::int64_t Reconciler::routine_limit() const {
   return gateway_->provider().habits().background_rate * sweep_interval.count();
 }
 
-void Reconciler::start(const MerchantUid& payment, std::int64_t limit, std::function<void()> work) {
+std::int64_t Reconciler::room_for_hints() {
+  const std::scoped_lock lock(mutex_);
+  return routine_limit() - std::ssize(hints_);
+}
+
+void Reconciler::start(UnderWay& under_way, const MerchantUid& payment, std::int64_t limit,
+                       std::function<void()> work) {
   {
     const std::scoped_lock lock(mutex_);
-    if (std::ssize(under_way_) >= limit || !under_way_.insert(payment).second) return;
+    if (std::ssize(under_way) >= limit || !under_way.insert(payment).second) return;
   }
   // Ends when the task does, whether it returns, throws or is dropped.
-  const std::shared_ptr<void> turn(nullptr, [this, payment](void* /*unused*/) {
+  const std::shared_ptr<void> turn(nullptr, [this, &under_way, payment](void* /*unused*/) {
     const std::scoped_lock lock(mutex_);
-    under_way_.erase(payment);
+    under_way.erase(payment);
   });
   // What does not fit stays due.
   std::ignore = gateway_->pool().try_post(base::WorkerPool::Lane::background,

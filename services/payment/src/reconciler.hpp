@@ -25,10 +25,14 @@ class Reconciler {
   void stop() { sweep_.stop(); }
 
  private:
+  using UnderWay = std::set<MerchantUid>;
+
   void sweep();
   [[nodiscard]] std::int64_t routine_limit() const;
-  // Not twice at once for one payment, nor while `limit` others are under way.
-  void start(const MerchantUid& payment, std::int64_t limit, std::function<void()> work);
+  [[nodiscard]] std::int64_t room_for_hints();
+  // Not twice at once for one payment, nor while `limit` others of its kind are under way.
+  void start(UnderWay& under_way, const MerchantUid& payment, std::int64_t limit,
+             std::function<void()> work);
   void do_chores(const MerchantUid& payment);
   void follow(const store::Hint& hint);
 
@@ -41,7 +45,9 @@ class Reconciler {
   service::Backend* backend_;
   Gateway* gateway_;
   std::mutex mutex_;
-  std::set<MerchantUid> under_way_;
+  // Counted apart: anyone can send hints, and they must not crowd out refunds.
+  UnderWay chores_;
+  UnderWay hints_;
   base::PeriodicJob sweep_;
 };
 
