@@ -9,8 +9,9 @@
 namespace holdfast::payment {
 
 // Asks the payment's provider, commits what it says, and then calls `then` on a thread that may
-// block: with the decision, or with why there is none. What `then` throws answers the call.
+// block: with the decision, or with why there is none, a full queue included. What `then` throws
+// answers the call.
 void inquire(const service::Call& call, Context context, const Payment& payment,
-             std::move_only_function<void(Outcome)> then);
+             const std::function<void(const Outcome&)>& then);
 
 }  // namespace holdfast::payment
