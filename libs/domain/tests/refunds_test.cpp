@@ -185,6 +185,12 @@ TEST_F(Refunds, AreSentAgainFromOneSecondOnUnderTheSameKey) {
   EXPECT_EQ(wait(), 70s) << "a send may be under way for that long";
 }
 
+TEST_F(Refunds, ThatTheProviderCannotPayTwiceAreSoonTakenOver) {
+  request(5001);
+  start();
+  EXPECT_EQ(wait(), StartChore::claim);
+}
+
 TEST_F(Refunds, ThatAnAnswerDoesNotMentionPauseBeforeTheyAreSentAgain) {
   request(4000);
   must(start());

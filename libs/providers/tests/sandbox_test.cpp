@@ -90,6 +90,16 @@ TEST_P(Every, OpensAgainWithTheSameCheckout) {
   EXPECT_EQ(told(provider->open(order)), first);
 }
 
+TEST_P(Every, GivesCopiesThatRaceTheSameCheckout) {
+  control("faults", R"({"call":"create","mode":"slow","delay_ms":500})");
+  std::string first;
+  std::jthread under_way{[&] { first = told(provider->open(order)); }};
+  ASSERT_TRUE(test_support::eventually([&] { return calls("create") == 1; }));
+  const std::string second = told(provider->open(order));
+  under_way.join();
+  EXPECT_THAT(second, AllOf(StartsWith("{"), first));
+}
+
 TEST_P(Every, FinishesOpeningAfterALostReply) {
   fault("create", "lose_reply");
   EXPECT_THAT(told(provider->open(order)), StartsWith("unknown"));
@@ -297,6 +307,10 @@ TEST_P(BrowserPriced, StopsAResendByTheOriginalBalance) {
 TEST_P(PortOne, DoesNotBelieveAnotherStore) {
   pay(R"({"store_id":"store-other"})");
   EXPECT_EQ(observed(), "pending");
+}
+
+TEST_P(Iamport, KeepsOtherReplicasOffARefundForLongerThanItsCallMayTake) {
+  EXPECT_GT(provider->habits().resend_after, std::chrono::seconds{60});
 }
 
 TEST_P(Iamport, RenewsATokenThatStoppedWorking) {

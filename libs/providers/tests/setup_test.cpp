@@ -102,20 +102,23 @@ TEST(Tls, AnUntrustedCertificateIsRefused) {
   }
 }
 
-// Gives one reply to every call but iamport's for a token.
+// Gives one reply to every POST but iamport's for a token, and one to every GET.
 class Canned {
  public:
-  Canned(ProviderName name, int status, std::string body)
-      : server_({}, routes(status, std::move(body))),
+  Canned(ProviderName name, int status, const std::string& body)
+      : Canned(name, http::Response::json(status, body), http::Response::json(status, body)) {}
+  Canned(ProviderName name, const http::Response& to_post, const http::Response& to_get)
+      : server_({}, routes(to_post, to_get)),
         provider_(adapter(name, keys("http://127.0.0.1:" + std::to_string(server_.port())))) {}
 
   Answer<Observation> observe() { return provider_->observe(order_); }
-  std::string refund() {
-    return told(provider_->refund(order_, {.reference = "r1", .money = money(1)}));
+  std::string open() { return told(provider_->open(new_order())); }
+  std::string refund(std::int64_t sends = 1) {
+    return told(provider_->refund(order_, {.reference = "r1", .money = money(1), .sends = sends}));
   }
 
  private:
-  static http::Router routes(int status, std::string body) {
+  static http::Router routes(const http::Response& to_post, const http::Response& to_get) {
     const auto answering = [](const http::Response& response) {
       return
           [response](const http::Request&, const http::Responder& respond) { respond(response); };
@@ -126,10 +129,9 @@ class Canned {
         answering(
             {.body =
                  R"({"code":0,"response":{"access_token":"t","now":0,)" R"("expired_at":1800}})"}));
-    const http::Response response = http::Response::json(status, std::move(body));
-    for (const char* const method : {"GET", "POST"}) {
-      router.add(method, "/{a}/{b}", answering(response));
-      router.add(method, "/{a}/{b}/{c}", answering(response));
+    for (const char* const path : {"/{a}/{b}", "/{a}/{b}/{c}"}) {
+      router.add("POST", path, answering(to_post));
+      router.add("GET", path, answering(to_get));
     }
     return router;
   }
@@ -149,6 +151,42 @@ TEST(Replies, ThatCannotBeReadSettleNothing) {
       EXPECT_THAT(canned.refund(), StartsWith("unknown"));
     }
   }
+}
+
+TEST(Replies, ThatStripeWillRepeatForADayEndAnOpeningButNoRefund) {
+  http::Response error = http::Response::json(500, R"({"error":{"type":"api_error"}})");
+  EXPECT_THAT(Canned(stripe, error, error).open(), StartsWith("unknown"));
+  error.headers.emplace_back("Idempotent-Replayed", "true");
+  EXPECT_THAT(Canned(stripe, error, error).open(), StartsWith("refused"));
+  EXPECT_THAT(Canned(stripe, error, error).refund(), StartsWith("unknown"));
+}
+
+TEST(Replies, OfAGatewayThatKeepsRefusingEndTheRefund) {
+  const auto refusal = http::Response::json(502, R"({"type":"PG_PROVIDER","pgMessage":"too old"})");
+  const auto outage = http::Response::json(502, "<html>");
+  const auto paid = http::Response::json(200, R"({
+      "id": "hf1", "storeId": "store-holdfast-test", "channel": {"type": "TEST"}, "status": "PAID",
+      "transactionId": "id1", "amount": {"total": 5}, "currency": "KRW"})");
+  EXPECT_THAT(Canned(portone, refusal, paid).refund(99), StartsWith("unknown"));
+  EXPECT_EQ(Canned(portone, refusal, paid).refund(100), "refused: HTTP 502 PG_PROVIDER: too old");
+  EXPECT_THAT(Canned(portone, refusal, outage).refund(100), StartsWith("unknown"));
+  EXPECT_THAT(Canned(portone, outage, paid).refund(100), StartsWith("unknown"));
+}
+
+TEST(Replies, OfAPreventedDisputeCountIfTheMoneyWasWithdrawn) {
+  // One body serves as both the intent and its list of disputes.
+  const auto with = [](const std::string& moves) {
+    const std::string start = R"({
+        "id": "id1", "livemode": false, "metadata": {"holdfast_ref": "hf1"}, "status": "succeeded",
+        "amount_received": 5, "currency": "krw",
+        "latest_charge": {"disputed": true, "refunds": {"has_more": false}},
+        "has_more": false, "data": [{"id": "du1", "status": "prevented", "amount": 5,
+                                     "currency": "krw", "balance_transactions": )";
+    return told(Canned(stripe, 200, start + moves + "}]}").observe());
+  };
+  EXPECT_EQ(with("[]"), "paid 5 KRW");
+  EXPECT_EQ(with(R"([{"amount":-5}])"), "paid 5 KRW; refund 5 succeeded");
+  EXPECT_EQ(with(R"([{"amount":-5},{"amount":5}])"), "paid 5 KRW");
 }
 
 std::string iamport_attempt(const std::string& fields) {

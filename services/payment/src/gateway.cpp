@@ -60,7 +60,8 @@ Answer<ObservedRefund> Gateway::refund(const Payment& payment, const Refund& ref
       provider_->refund(order_of(payment),
                         {.reference = refund.reference(),
                          .money = {.amount = refund.amount, .currency = payment.received->currency},
-                         .balance_before = refund.attempt.balance_before}));
+                         .balance_before = refund.attempt.balance_before,
+                         .sends = refund.attempt.sends}));
 }
 
 std::unexpected<Refusal> Gateway::unavailable(const providers::Failure& failure) const {

@@ -32,9 +32,9 @@ class Iamport final : public Provider {
   [[nodiscard]] ProviderName name() const override { return ProviderName::iamport; }
 
   // iamport publishes no rate limit. It has no idempotency key, and does not say that the checksum
-  // holds against a refund still under way, so a resend gives the first time to end.
+  // holds against a refund still under way, so no other replica resends before the call has ended.
   [[nodiscard]] Habits habits() const override {
-    return {.background_rate = 20, .resend_after = std::chrono::seconds{5}};
+    return {.background_rate = 20, .resend_after = refund_timeout + std::chrono::seconds{10}};
   }
 
   // Limits belong to the gateway behind the channel, and show in the browser.

@@ -29,6 +29,18 @@ std::vector<base::Secret> webhook_keys(const base::Settings& settings) {
   return keys;
 }
 
+// PortOne relays a gateway's passing trouble and its final refusal alike. This many sends take over
+// five hours, so the gateway has also been asked afresh, after the idempotency key had lapsed.
+constexpr std::int64_t sends_to_a_gateway = 100;
+
+Failure to_refund_failure(const Reply& reply, const RefundOrder& refund) {
+  Failure failure = to_failure(reply);
+  if (reply.json["type"].text() == "PG_PROVIDER" && refund.sends >= sends_to_a_gateway) {
+    failure.kind = Failure::Kind::refused;
+  }
+  return failure;
+}
+
 std::string payment_path(const Order& order) {
   return "/payments/" + client::url_encode(order.merchant_uid.text);
 }
@@ -100,7 +112,9 @@ class PortOne final : public Provider {
                             .integer("currentCancellableAmount", refund.balance_before)
                             .str(),
                 .timeout = refund_timeout});
-      if (!reply.http.ok()) return unless_already_made(to_failure(reply), *this, order, refund);
+      if (!reply.http.ok()) {
+        return unless_already_made(to_refund_failure(reply, refund), *this, order, refund);
+      }
       ObservedRefund made = to_refund(reply.json["cancellation"]);
       made.reference = refund.reference;
       return made;

@@ -1,5 +1,6 @@
 #include "stripe/mapping.hpp"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -24,6 +25,17 @@ Money read_money(const Json& object, std::string_view field) {
   const Json amount = object[field];
   return {.amount = checked_amount(amount, amount.integer() / scale_of(currency)),
           .currency = currency};
+}
+
+// A chargeback can be prevented by blocking it, or by giving the money back.
+bool is_lost(const Json& dispute) {
+  const std::string_view status = dispute["status"].text();
+  if (status != "prevented") return status == "lost";
+  std::int64_t moved = 0;
+  for (const Json& move : dispute["balance_transactions"].items()) {
+    moved += std::clamp(move["amount"].integer(), -max_amount, max_amount);
+  }
+  return moved < 0;
 }
 
 Notice intent_notice(const Json& intent) {
@@ -97,7 +109,7 @@ ObservedRefund to_refund(const Json& refund) {
 }
 
 std::optional<ObservedRefund> to_lost_dispute(const Json& dispute) {
-  if (dispute["status"].text() != "lost") return std::nullopt;
+  if (!is_lost(dispute)) return std::nullopt;
   return ObservedRefund{.provider_id = read_id(dispute["id"]),
                         .amount = read_money(dispute, "amount").amount,
                         .status = RefundStatus::succeeded};

@@ -1,5 +1,7 @@
 #include "stripe/stripe.hpp"
 
+#include <array>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -17,9 +19,22 @@ constexpr std::string_view api_version = "2026-12-16.endive";
 // Stripe keeps a key for 24 hours; the rest is room for clocks that differ.
 constexpr std::chrono::hours key_life{23};
 constexpr int page_limit = 100;
+// For a copy of a request to wait out the one that is under way: 6.4 s in all.
+constexpr auto pauses_for_key =
+    std::to_array({50, 100, 250, 500, 500, 1000, 1000, 1000, 1000, 1000});
 
 bool key_is_alive(const Order& order) {
   return base::now() < order.created_at + key_life;
+}
+
+// Stripe repeats an error of its own for as long as it keeps the key, so this payment will not
+// open. If an intent was made all the same, nobody has the secret to pay it.
+Failure to_opening_failure(const Reply& reply) {
+  Failure failure = to_failure(reply);
+  if (reply.http.status >= 500 && reply.http.header("Idempotent-Replayed") == "true") {
+    failure.kind = Failure::Kind::refused;
+  }
+  return failure;
 }
 
 std::string intent_path(std::string_view id) {
@@ -62,7 +77,7 @@ class Stripe final : public Provider {
       auto id = order.provider_payment_id;
       if (!id && !key_is_alive(order)) id = search(order);
       const Reply reply = id ? get(intent_path(*id), {}) : create(order);
-      if (!reply.http.ok()) return std::unexpected{to_failure(reply)};
+      if (!reply.http.ok()) return std::unexpected{to_opening_failure(reply)};
       const Json secret = reply.json["client_secret"];
       if (secret.text().empty()) secret.reject();
       return Checkout{.provider_payment_id = read_id(reply.json["id"]),
@@ -154,6 +169,10 @@ class Stripe final : public Provider {
                                      {"metadata[holdfast_ref]", order.merchant_uid.text},
                                      {"allowed_payment_method_types[0]", "card"}});
     request.headers.emplace_back("Idempotency-Key", order.merchant_uid.text);
+    for (const int milliseconds : pauses_for_key) {
+      if (Reply reply = send(request); reply.http.status != 409) return reply;
+      std::this_thread::sleep_for(std::chrono::milliseconds{milliseconds});
+    }
     return send(std::move(request));
   }
 

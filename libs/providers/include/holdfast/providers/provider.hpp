@@ -21,13 +21,15 @@ struct Order {
   Instant created_at;
 };
 
-// One attempt at a refund. A resend repeats every field.
+// One attempt at a refund. A resend repeats every field but `sends`.
 struct RefundOrder {
   // Up to 40 characters of [a-z0-9]; the idempotency key, and how reports name the attempt.
   std::string reference;
   Money money;
   // What the provider still held of the payment when this attempt was first sent.
   Amount balance_before = 0;
+  // How often it has been sent, this time included.
+  std::int64_t sends = 1;
 };
 
 struct Checkout {
@@ -69,7 +71,8 @@ enum class BadWebhook : std::uint8_t { invalid_signature, malformed };
 struct Habits {
   // Requests per second that background work may make of this provider, across all replicas.
   int background_rate = 0;
-  // How long after sending a refund the same may be sent again, while the first could be under way.
+  // How long a refund with no answer yet is left alone, if the provider might pay a second copy
+  // too.
   std::chrono::seconds resend_after{};
 };
 

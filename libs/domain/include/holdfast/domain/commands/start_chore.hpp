@@ -30,9 +30,11 @@ struct StartChore {
     }
     auto length = payment.upkeep.claimed ? claim_on_takeover : claim;
     if (next_chore(payment) == Chore::send_refund) {
-      Attempt& attempt = payment.refund(payment.next_refund()->id)->attempt;
+      Refund& refund = *payment.refund(payment.next_refund()->id);
+      Attempt& attempt = refund.attempt;
       if (attempt.sends++ == 0) attempt.balance_before = payment.provider_balance();
-      length = std::max(length, resend_after);
+      const bool fits_twice = 2 * refund.amount <= attempt.balance_before;
+      if (fits_twice) length = std::max(length, resend_after);
     }
     payment.upkeep.claimed = true;
     payment.upkeep.due_at = now + length;
