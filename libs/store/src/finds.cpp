@@ -66,7 +66,7 @@ std::optional<Availability> find_availability(Database& database, const Resource
   Reads reads{.resources = {id}};
   if (fits) reads.occupancy.emplace(id, period);
   WorkingSet state;
-  load(*connection, reads, state, "COMMIT");
+  load(*connection, reads, state, {.then = [&] { connection->queue("COMMIT"); }});
 
   const Resource* resource = state.resources.find(id);
   if (resource == nullptr) return std::nullopt;

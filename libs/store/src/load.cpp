@@ -83,14 +83,14 @@ void queue_entities(pg::Connection& connection, const char* sql, const std::set<
 // the statements, so a part may have no owner; it is not going to be used, and is dropped.
 class ReservationParts {
  public:
-  void queue(pg::Connection& connection, const std::set<ReservationId>& ids, WorkingSet& state) {
+  void queue(pg::Connection& connection, const char* select_roots,
+             const std::set<ReservationId>& ids, WorkingSet& state) {
     if (ids.empty()) return;
-    queue_rows(connection, tables().reservations.select.c_str(), ids, state.reservations,
-               [this](Row row) {
-                 auto reservation = row.next<Reservation>();
-                 const ReservationId id = reservation.id;
-                 found_.emplace(id, std::move(reservation));
-               });
+    queue_rows(connection, select_roots, ids, state.reservations, [this](Row row) {
+      auto reservation = row.next<Reservation>();
+      const ReservationId id = reservation.id;
+      found_.emplace(id, std::move(reservation));
+    });
     const pg::Parameters wanted = Arrays::of(ids);
     connection.queue(tables().items.select.c_str(), wanted, [this](Row row) {
       if (Reservation* owner = reservation_of(row)) {
@@ -175,15 +175,17 @@ void queue_figures(pg::Connection& connection, const char* sql, const std::set<R
 
 }  // namespace
 
-void load(pg::Connection& connection, const Reads& reads, WorkingSet& state, const char* then) {
+void load(pg::Connection& connection, const Reads& reads, WorkingSet& state,
+          const LoadOptions& options) {
   const Tables& sql = tables();
+  const auto root = [&](const TableSql& table) {
+    return (options.lock_roots ? table.select_and_lock : table.select).c_str();
+  };
   ReservationParts reservations;
-  reservations.queue(connection, reads.reservations, state);
-  queue_entities(connection, sql.resources.select.c_str(), reads.resources, state.resources,
-                 &Resource::id);
-  queue_entities(connection, sql.coupons.select.c_str(), reads.coupons, state.coupons, &Coupon::id);
-  queue_entities(connection, sql.accounts.select.c_str(), reads.accounts, state.accounts,
-                 &Account::name);
+  reservations.queue(connection, root(sql.reservations), reads.reservations, state);
+  queue_entities(connection, root(sql.resources), reads.resources, state.resources, &Resource::id);
+  queue_entities(connection, root(sql.coupons), reads.coupons, state.coupons, &Coupon::id);
+  queue_entities(connection, root(sql.accounts), reads.accounts, state.accounts, &Account::name);
   queue_entities(connection, sql.payouts.select.c_str(), reads.payouts, state.payouts,
                  &Payout::reference);
   queue_entities(connection, select_claims(), reads.claims, state.claims,
@@ -201,7 +203,7 @@ void load(pg::Connection& connection, const Reads& reads, WorkingSet& state, con
   queue_holdings(connection, reads, state);
   queue_figures(connection, select_peaks, reads.peaks, state.stored_peaks);
   queue_figures(connection, select_balances, reads.balances, state.balances);
-  if (then != nullptr) connection.queue(then);
+  if (options.then) options.then();
   connection.sync();
   reservations.move_into(state);
 }

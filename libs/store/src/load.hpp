@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "holdfast/domain/needs.hpp"
 
 #include "pg/connection.hpp"
@@ -8,9 +10,17 @@ namespace holdfast::store {
 
 inline constexpr auto begin_snapshot = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY";
 
+struct LoadOptions {
+  // The root rows are locked as they are read, which gives their newest version; one that another
+  // transaction has looks absent. What a root guards is read by a later statement, whose snapshot
+  // is taken with the lock held.
+  bool lock_roots = false;
+  // Queues more, after the reads.
+  std::function<void()> then;
+};
+
 // Loads the reads into `state`, in the same round trip as whatever is queued.
-// `then`, if given, is queued after them.
 void load(pg::Connection& connection, const Reads& reads, WorkingSet& state,
-          const char* then = nullptr);
+          const LoadOptions& options = {});
 
 }  // namespace holdfast::store

@@ -10,13 +10,21 @@ namespace {
 
 using pg::Arrays;
 
-// Deletes by several columns find each row by its own look-up, for the reason given in load.cpp.
+// These find each row by its own look-up, for the reason given in load.cpp. Its place cannot change
+// in between, because its key is held.
 constexpr auto delete_items_from = R"sql(
   DELETE FROM reservation_items WHERE ctid = ANY (ARRAY(
     SELECT found.ctid FROM unnest($1, $2) AS gone (reservation, first),
            LATERAL (SELECT ctid FROM reservation_items
                      WHERE reservation_id = gone.reservation AND position >= gone.first
                      ORDER BY position) AS found)))sql";
+
+constexpr auto update_counts = R"sql(
+  UPDATE resources SET taken = new.taken, likes = new.likes, last_event = new.last_event
+    FROM (SELECT (SELECT ctid FROM resources WHERE id = counts.id) AS place, counts.*
+            FROM (SELECT unnest($1) AS id, unnest($2) AS taken, unnest($3) AS likes,
+                         unnest($4) AS last_event) AS counts OFFSET 0) AS new
+   WHERE resources.ctid = new.place)sql";
 
 constexpr auto insert_likes = "INSERT INTO likes SELECT unnest($1), unnest($2)";
 
@@ -105,6 +113,23 @@ void queue_entities(pg::Connection& connection, const TableSql& sql,
   rows.queue(connection, sql);
 }
 
+// A sale changes only the counts, which is much less work than the whole row.
+void queue_resources(pg::Connection& connection, const WorkingSet& state) {
+  Rows rows;
+  Arrays counts;
+  for (const auto& row : state.resources.changes()) {
+    const Resource& resource = *row.value;
+    if (row.stored && row.stored->settings == resource.settings &&
+        row.stored->version == resource.version) {
+      counts.add(resource.id, resource.taken, resource.likes, resource.last_event);
+    } else {
+      rows.put(if_set(row.stored), resource);
+    }
+  }
+  rows.queue(connection, tables().resources);
+  queue_if_any(connection, update_counts, counts);
+}
+
 class ReservationRows {
  public:
   void put(const Reservation* before, const Reservation& after) {
@@ -190,7 +215,7 @@ void queue_all(pg::Connection& connection, const char* sql, const std::vector<T>
 }  // namespace
 
 void queue_changes(pg::Connection& connection, const WorkingSet& state, Journal journal) {
-  queue_entities(connection, tables().resources, state.resources);
+  queue_resources(connection, state);
   queue_entities(connection, tables().coupons, state.coupons);
   queue_entities(connection, tables().claims, state.claims);
   queue_entities(connection, tables().accounts, state.accounts);

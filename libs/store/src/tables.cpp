@@ -7,7 +7,8 @@ namespace holdfast::store {
 
 TableSql::TableSql(std::string_view table, std::string_view columns, std::string_view key,
                    std::string_view filter)
-    : select(std::format("SELECT {} FROM {} WHERE {}", columns, table, filter)) {
+    : select(std::format("SELECT {} FROM {} WHERE {}", columns, table, filter)),
+      select_and_lock(select + " FOR NO KEY UPDATE SKIP LOCKED") {
   std::string arrays;
   std::string new_values;
   for (int number = 0; const auto column : std::views::split(columns, std::string_view(", "))) {

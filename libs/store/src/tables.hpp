@@ -13,6 +13,8 @@ struct TableSql {
            std::string_view filter);
 
   std::string select;
+  // Leaves out the rows that another transaction has locked, and locks the rest.
+  std::string select_and_lock;
   // Fails on a row that exists, which is how two who create the same thing are told apart.
   std::string insert;
   // For changed rows too: unlike an UPDATE that joins, it has no plan to get wrong.

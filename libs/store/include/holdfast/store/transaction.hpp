@@ -41,8 +41,8 @@ struct Journal {
 // and rolls back unless it is committed.
 class Transaction {
  public:
-  // Locks the root row of each key that no other transaction has, and only then, in statements of
-  // their own, reads those rows and the replies.
+  // Locks and reads the root row of each key that no other transaction has, and only then, in
+  // statements of their own, what those rows guard and the replies.
   Transaction(Database& database, const std::set<Key>& keys, std::span<const Uuid> reply_keys);
 
   // The database's clock after locking: the same for all replicas, whatever their own say.
