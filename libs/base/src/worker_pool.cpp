@@ -1,5 +1,6 @@
 #include "holdfast/base/worker_pool.hpp"
 
+#include <algorithm>
 #include <exception>
 #include <stdexcept>
 #include <utility>
@@ -25,7 +26,6 @@ WorkerPool::WorkerPool(Options options) : options_(std::move(options)) {
   if (options_.threads == 0 || options_.background_threads == 0) {
     throw std::invalid_argument{"each lane of a worker pool needs a thread"};
   }
-  for (std::size_t i = 0; i < options_.threads; ++i) threads_.emplace_back([this] { work(); });
 }
 
 WorkerPool::~WorkerPool() {
@@ -38,6 +38,11 @@ bool WorkerPool::try_post(Lane lane, Task task) {
     auto& queue = lane == Lane::urgent ? urgent_ : background_;
     if (stopping_ || queue.size() >= options_.queue_limit) return false;
     queue.push_back(std::move(task));
+    // Threads start as they are needed, since each costs memory and most pools are mostly idle.
+    if (threads_.size() <
+        std::min(options_.threads, running_ + urgent_.size() + background_.size())) {
+      threads_.emplace_back([this] { work(); });
+    }
   }
   changed_.notify_one();
   return true;
@@ -68,11 +73,13 @@ void WorkerPool::work() {
     auto& queue = background ? background_ : urgent_;
     Task task = std::move(queue.front());
     queue.pop_front();
+    ++running_;
     if (background) ++running_background_;
     if (may_start_background()) changed_.notify_one();
     lock.unlock();
     run(std::move(task), options_.name);
     lock.lock();
+    --running_;
     if (background) --running_background_;
   }
 }

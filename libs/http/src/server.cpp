@@ -32,6 +32,9 @@ tcp::acceptor listen_on(asio::io_context& context, const Address& address) {
   try {
     const auto found = tcp::resolver{context}.resolve(address.host, port, tcp::resolver::passive);
     tcp::acceptor acceptor{context, found.begin()->endpoint()};
+    // The default is 128, and a rush opens more at once: the rest would wait a second to retry.
+    constexpr int backlog = 8192;
+    acceptor.listen(backlog);
     acceptor.non_blocking(true);
     return acceptor;
   } catch (const boost::system::system_error& error) {

@@ -49,6 +49,7 @@ class WorkerPool {
   std::condition_variable changed_;
   std::deque<Task> urgent_;
   std::deque<Task> background_;
+  std::size_t running_ = 0;
   std::size_t running_background_ = 0;
   bool stopping_ = false;
   std::vector<std::jthread> threads_;
