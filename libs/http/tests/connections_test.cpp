@@ -94,7 +94,7 @@ TEST_F(Connections, LargeBodiesShareABudgetThatSmallOnesDoNotNeed) {
 TEST_F(Connections, UnreadRepliesShareABudgetThatOnlyLargeReadsNeed) {
   // More than the kernel takes off the server's hands.
   config.limits.buffered_bytes = 24 * mebibyte;
-  const std::string page(100'000, 'x');
+  std::string page(100'000, 'x');
   answer_with("GET", "/page", [&](const Request&) { return page; });
   answer_with("GET", "/all", [](const Request&) { return std::string(32 * mebibyte, 'x'); });
   RawClient slow{port()};

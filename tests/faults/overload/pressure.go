@@ -47,6 +47,8 @@ func (r rig) gather(size int) (all crowd, err error) {
 
 func (c crowd) disperse() {
 	for _, connection := range c {
+		// Thousands of ports left in TIME_WAIT would slow every later connect.
+		_ = connection.(*net.TCPConn).SetLinger(0)
 		connection.Close()
 	}
 }
