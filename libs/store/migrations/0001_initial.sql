@@ -98,8 +98,8 @@ CREATE TABLE reservations (
   last_event       bigint NOT NULL,
   created_at       timestamptz NOT NULL
 );
-CREATE INDEX reservations_by_customer ON reservations (customer_id, id);
-CREATE INDEX reservations_by_host ON reservations (host_id, id) WHERE host_id IS NOT NULL;
+CREATE INDEX reservations_by_customer ON reservations (customer_id, status, id);
+CREATE INDEX reservations_by_host ON reservations (host_id, status, id) WHERE host_id IS NOT NULL;
 CREATE INDEX reservations_by_status ON reservations (status, id);
 CREATE INDEX reservations_due ON reservations (expires_at) WHERE status = 'pending';
 
@@ -107,6 +107,7 @@ CREATE TABLE reservation_items (
   reservation_id   uuid,
   position         bigint,
   customer_id      text COLLATE "C" NOT NULL,
+  stage            text COLLATE "C" NOT NULL,  -- the status, but 'live' if pending or confirmed
   resource_id      text COLLATE "C" NOT NULL,
   kind             text NOT NULL,
   quantity         bigint NOT NULL,
@@ -120,7 +121,7 @@ CREATE TABLE reservation_items (
   held_until       timestamptz,
   PRIMARY KEY (reservation_id, position)
 );
-CREATE INDEX items_by_resource ON reservation_items (resource_id, reservation_id);
+CREATE INDEX items_by_resource ON reservation_items (resource_id, stage, reservation_id);
 CREATE INDEX items_held ON reservation_items (customer_id, resource_id, held_until)
   WHERE held_until IS NOT NULL;
 

@@ -2,6 +2,7 @@
 
 #include "load.hpp"
 #include "paging.hpp"
+#include "reservation_search.hpp"
 
 namespace holdfast::store {
 namespace {
@@ -45,42 +46,6 @@ constexpr auto page_of_events = R"sql(
   SELECT subject, sequence, id, type, time, traceparent, data FROM events
    WHERE subject = $1 AND sequence > $2 AND time >= $3 AND time < $4
    ORDER BY sequence LIMIT $5)sql";
-
-// Walks the index of one filter, and checks the others row by row.
-std::string page_of_reservations_by(const std::string& candidates) {
-  return "SELECT id FROM (" + candidates + R"sql() AS candidate
-     WHERE (SELECT ($4 IS NULL OR customer_id = $4) AND ($5 IS NULL OR host_id = $5)
-                   AND ($7 IS NULL OR status = $7)
-              FROM reservations WHERE id = candidate.id ORDER BY id)
-       AND ($6 IS NULL OR $6 IN (SELECT resource_id FROM reservation_items
-                                  WHERE reservation_id = candidate.id ORDER BY position))
-     LIMIT $3)sql";
-}
-
-// `= ANY` keeps the first column in the sort key, so that the primary key cannot stand in.
-std::string reservations_where(const std::string& column, const std::string& parameter) {
-  return page_of_reservations_by(
-      "SELECT id FROM reservations WHERE " + column + " = ANY (ARRAY[" + parameter + "]) AND " +
-      column + " IS NOT NULL AND id > $1 AND id < $2 ORDER BY " + column + ", id");
-}
-
-const char* page_of_reservations(const ReservationFilter& filter) {
-  static const std::string all =
-      page_of_reservations_by("SELECT id FROM reservations WHERE id > $1 AND id < $2 ORDER BY id");
-  static const std::string by_customer = reservations_where("customer_id", "$4");
-  static const std::string by_host = reservations_where("host_id", "$5");
-  static const std::string by_status = reservations_where("status", "$7");
-  static const std::string by_resource = page_of_reservations_by(R"sql(
-    SELECT DISTINCT resource_id, reservation_id AS id FROM reservation_items
-     WHERE resource_id = ANY (ARRAY[$6]) AND reservation_id > $1 AND reservation_id < $2
-     ORDER BY resource_id, reservation_id)sql");
-  if (filter.customer) return by_customer.c_str();
-  // Holds are short, so those that are pending do not grow with history.
-  if (filter.status == ReservationStatus::pending) return by_status.c_str();
-  if (filter.resource) return by_resource.c_str();
-  if (filter.host) return by_host.c_str();
-  return filter.status ? by_status.c_str() : all.c_str();
-}
 
 template <Named Enum>
 pg::Parameters any_of(std::optional<Enum> only) {
@@ -177,11 +142,10 @@ Listing<Claim> list_claims(Database& database, const CustomerId& customer, const
 
 Listing<Reservation> list_reservations(Database& database, const ReservationFilter& filter,
                                        const Page& page) {
+  const ReservationSearch search = plan_search(database, filter);
   Pager pager(database, page);
   Reads reads;
-  for (const Cursor& key : pager.uuid_keys(
-           page_of_reservations(filter),
-           pg::parameters(filter.customer, filter.host, filter.resource, filter.status))) {
+  for (const Cursor& key : pager.uuid_keys(search.sql, search.parameters)) {
     reads.reservations.insert(*Uuid::parse(key.id));
   }
   const WorkingSet& state = pager.load(reads);

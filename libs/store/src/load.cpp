@@ -94,7 +94,7 @@ class ReservationParts {
     const pg::Parameters wanted = Arrays::of(ids);
     connection.queue(tables().items.select.c_str(), wanted, [this](Row row) {
       if (Reservation* owner = reservation_of(row)) {
-        row.next<std::pair<std::int64_t, CustomerId>>();
+        row.next<std::tuple<std::int64_t, CustomerId, std::string>>();  // Position, and copies.
         row.read(owner->items.emplace_back());
       }
     });

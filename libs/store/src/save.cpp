@@ -76,8 +76,13 @@ class Rows {
     if (before == nullptr) {
       added_.add(owner..., after);
     } else if (pg::Layout<Entity>::of(*before) != pg::Layout<Entity>::of(after)) {
-      changed_.add(owner..., after);
+      rewrite(after, owner...);
     }
+  }
+
+  template <typename Entity, typename... Owner>
+  void rewrite(const Entity& after, const Owner&... owner) {
+    changed_.add(owner..., after);
   }
 
   void queue(pg::Connection& connection, const TableSql& sql) {
@@ -134,9 +139,15 @@ class ReservationRows {
  public:
   void put(const Reservation* before, const Reservation& after) {
     reservations_.put(before, after);
+    const std::string stage = stage_of(after.status);
+    const bool restaged = before != nullptr && stage_of(before->status) != stage;
     for_each_part(before, after, &Reservation::items,
                   [&](const Item* was, const Item& item, std::int64_t position) {
-                    items_.put(was, item, after.id, position, after.customer);
+                    if (restaged) {
+                      items_.rewrite(item, after.id, position, after.customer, stage);
+                    } else {
+                      items_.put(was, item, after.id, position, after.customer, stage);
+                    }
                   });
     if (before != nullptr && before->items.size() > after.items.size()) {
       dropped_items_.add(after.id, std::int64_t{std::ssize(after.items)});

@@ -3,6 +3,8 @@
 #include <string>
 #include <string_view>
 
+#include "holdfast/domain/reservation.hpp"
+
 // The tables that hold entities. Their columns are named once, in the order of layouts.hpp.
 namespace holdfast::store {
 
@@ -46,9 +48,9 @@ struct Tables {
                         "platform_share, metadata, version, last_event, created_at",
                         "id", "id = ANY ($1) ORDER BY id"};
   TableSql items{"reservation_items",
-                 "reservation_id, position, customer_id, resource_id, kind, quantity, starts_at, "
-                 "ends_at, price_base, included_minutes, price_unit, unit_minutes, held_from, "
-                 "held_until",
+                 "reservation_id, position, customer_id, stage, resource_id, kind, quantity, "
+ "starts_at, ends_at, price_base, included_minutes, price_unit, unit_minutes, "
+ "held_from, held_until",
                  "reservation_id, position",
                  "reservation_id = ANY ($1) ORDER BY reservation_id, position"};
   TableSql payments{"payments",
@@ -74,5 +76,11 @@ struct Tables {
 };
 
 const Tables& tables();
+
+// What an item's row says of its reservation's status, for lists. Paying does not change it, and so
+// rewrites no item.
+inline std::string stage_of(ReservationStatus status) {
+  return std::string(status <= ReservationStatus::confirmed ? "live" : name_of(status));
+}
 
 }  // namespace holdfast::store

@@ -236,6 +236,24 @@ TEST_F(Store, PagesOfReservationsFollowFiltersAndTimes) {
               ElementsAre(5, 6));
   EXPECT_THAT(all({.status = ReservationStatus::expired}), IsEmpty());
   EXPECT_THAT(all({.host = HostId{"ann"}}), IsEmpty());
+
+  for (const auto& [index, status] : {std::pair{1, ReservationStatus::expired},
+                                      {2, ReservationStatus::confirmed},
+                                      {4, ReservationStatus::completed}}) {
+    Reservation changed = find_reservation(database, ids.at(index)).value();
+    changed.status = status;
+    changed.host = HostId{"mina"};
+    save(changed);
+  }
+  const ResourceId first{"a"};
+  EXPECT_THAT(all({.resource = first}), ElementsAre(0, 1, 2, 3, 4));
+  EXPECT_THAT(all({.resource = first, .status = ReservationStatus::pending}), ElementsAre(0, 3));
+  EXPECT_THAT(all({.resource = first, .status = ReservationStatus::confirmed}), ElementsAre(2));
+  EXPECT_THAT(all({.resource = first, .status = ReservationStatus::completed}), ElementsAre(4));
+  EXPECT_THAT(all({.customer = CustomerId{"ann"}}), ElementsAre(0, 2, 4, 6));
+  EXPECT_THAT(all({.customer = CustomerId{"ann"}, .host = HostId{"mina"}}), ElementsAre(2, 4));
+  EXPECT_THAT(all({.host = HostId{"mina"}, .resource = first}), ElementsAre(1, 2, 4));
+  EXPECT_THAT(all({.host = HostId{"mina"}, .status = ReservationStatus::expired}), ElementsAre(1));
 }
 
 TEST_F(Store, FoldingNeverChangesABalanceEvenWhenCommitsLandOutOfOrder) {
