@@ -124,11 +124,9 @@ class Canned {
           [response](const http::Request&, const http::Responder& respond) { respond(response); };
     };
     http::Router router;
-    router.add(
-        "POST", "/users/getToken",
-        answering(
-            {.body =
-                 R"({"code":0,"response":{"access_token":"t","now":0,)" R"("expired_at":1800}})"}));
+    router.add("POST", "/users/getToken",
+               answering({.body = R"({"code":0,"response":{"access_token":"t","now":0,)"
+                                  R"("expired_at":1800}})"}));
     for (const char* const path : {"/{a}/{b}", "/{a}/{b}/{c}"}) {
       router.add("POST", path, answering(to_post));
       router.add("GET", path, answering(to_get));
@@ -190,7 +188,8 @@ TEST(Replies, OfAPreventedDisputeCountIfTheMoneyWasWithdrawn) {
 }
 
 std::string iamport_attempt(const std::string& fields) {
-  return R"({"code":0,"response":{"imp_uid":"id1","merchant_uid":"hf1","sandbox":true,)" R"("currency":"USD",)" +
+  return R"({"code":0,"response":{"imp_uid":"id1","merchant_uid":"hf1","sandbox":true,)"
+         R"("currency":"USD",)" +
          fields + "}}";
 }
 
@@ -213,12 +212,11 @@ TEST(Replies, OfAPaymentCancelledBeforeItWasPaidShowNoMoney) {
                         iamport_attempt(R"("status":"cancelled","amount":5,"cancel_amount":0)")}
                      .observe()),
             "pending");
-  EXPECT_EQ(
-      told(Canned{
-          portone, 200,
-          R"({"id":"hf1","storeId":"store-holdfast-test","channel":{"type":"TEST"},)" R"("status":"CANCELLED","amount":{"total":5},"currency":"KRW"})"}
-               .observe()),
-      "pending");
+  EXPECT_EQ(told(Canned{portone, 200,
+                        R"({"id":"hf1","storeId":"store-holdfast-test","channel":{"type":"TEST"},)"
+                        R"("status":"CANCELLED","amount":{"total":5},"currency":"KRW"})"}
+                     .observe()),
+            "pending");
 }
 
 TEST(Replies, HaveTheirWordsMadeFitToStore) {

@@ -49,8 +49,8 @@ struct Tables {
                         "id", "id = ANY ($1) ORDER BY id"};
   TableSql items{"reservation_items",
                  "reservation_id, position, customer_id, stage, resource_id, kind, quantity, "
- "starts_at, ends_at, price_base, included_minutes, price_unit, unit_minutes, "
- "held_from, held_until",
+                 "starts_at, ends_at, price_base, included_minutes, price_unit, unit_minutes, "
+                 "held_from, held_until",
                  "reservation_id, position",
                  "reservation_id = ANY ($1) ORDER BY reservation_id, position"};
   TableSql payments{"payments",
@@ -67,12 +67,13 @@ struct Tables {
                    "finished_at",
                    "reservation_id, merchant_uid, position",
                    "reservation_id = ANY ($1) ORDER BY reservation_id, merchant_uid, position"};
-  TableSql
-      observed_refunds{"observed_refunds",
-                       "reservation_id, merchant_uid, position, provider_refund_id, reference, "
-                       "amount, status, " "failure",
-                       "reservation_id, merchant_uid, position",
-                       "reservation_id = ANY ($1) ORDER BY reservation_id, merchant_uid, position"};
+  TableSql observed_refunds{
+      "observed_refunds",
+      "reservation_id, merchant_uid, position, provider_refund_id, reference, "
+      "amount, status, "
+      "failure",
+      "reservation_id, merchant_uid, position",
+      "reservation_id = ANY ($1) ORDER BY reservation_id, merchant_uid, position"};
 };
 
 const Tables& tables();
