@@ -1,8 +1,12 @@
 #include "holdfast/events/reader.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <map>
 #include <stdexcept>
+#include <thread>
+#include <utility>
 #include <vector>
 
 #include "holdfast/events/topic.hpp"
@@ -41,11 +45,7 @@ class Reader::Impl {
         topic_(kafka_.open_topic(config.topic)) {
     std::vector<std::int64_t> starts;
     for (int partition = 0; partition < partitions_; ++partition) {
-      std::int64_t oldest = 0;
-      std::int64_t end = 0;
-      require(rd_kafka_query_watermark_offsets(kafka_.get(), config.topic.c_str(), partition,
-                                               &oldest, &end, patience_milliseconds),
-              "find the end of the topic");
+      const auto [oldest, end] = offsets_of(config.topic, partition);
       starts.push_back(start == Start::oldest ? oldest : end);
       if (starts.back() < end) unreached_ends_[partition] = end;
     }
@@ -84,6 +84,26 @@ class Reader::Impl {
   [[nodiscard]] bool caught_up() const { return unreached_ends_.empty(); }
 
  private:
+  // A topic that was just created, or whose broker has restarted, has no leaders for a moment.
+  std::pair<std::int64_t, std::int64_t> offsets_of(const std::string& topic, int partition) {
+    constexpr std::array passing{
+        RD_KAFKA_RESP_ERR_NOT_LEADER_FOR_PARTITION, RD_KAFKA_RESP_ERR_LEADER_NOT_AVAILABLE,
+        RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART, RD_KAFKA_RESP_ERR__UNKNOWN_PARTITION};
+    const auto deadline =
+        std::chrono::steady_clock::now() + std::chrono::milliseconds{patience_milliseconds};
+    for (;;) {
+      std::pair<std::int64_t, std::int64_t> offsets;
+      const auto error =
+          rd_kafka_query_watermark_offsets(kafka_.get(), topic.c_str(), partition, &offsets.first,
+                                           &offsets.second, patience_milliseconds);
+      if (!std::ranges::contains(passing, error) || std::chrono::steady_clock::now() > deadline) {
+        require(error, "find the end of the topic");
+        return offsets;
+      }
+      std::this_thread::sleep_for(std::chrono::milliseconds{100});
+    }
+  }
+
   void advance(int partition, std::int64_t next_offset) {
     const auto end = unreached_ends_.find(partition);
     if (end != unreached_ends_.end() && next_offset >= end->second) unreached_ends_.erase(end);

@@ -1,6 +1,7 @@
 #include "holdfast/service/backend.hpp"
 
 #include "holdfast/lock/error.hpp"
+#include "holdfast/service/database.hpp"
 #include "holdfast/wire/output.hpp"
 
 namespace holdfast::service {
@@ -22,15 +23,10 @@ engine::Engine start_engine(engine::Config config, base::Metrics& metrics, event
 }  // namespace
 
 engine::Config engine_config(const base::Settings& settings) {
-  engine::Config config{.database_url = settings.required("DATABASE_URL"),
+  engine::Config config{.database_url = database_url(settings),
                         .redis_url = settings.required("REDIS_URL"),
                         .redis_ca_file = settings.text("REDIS_CA_FILE", ""),
                         .event_data = wire::event_data};
-  try {
-    const store::Database checked(config.database_url);
-  } catch (const std::invalid_argument& error) {
-    throw base::SettingsError("DATABASE_URL", error.what());
-  }
   const auto read = [&](std::string_view name, std::size_t& limit, std::int64_t most) {
     limit = settings.integer(name, static_cast<std::int64_t>(limit), {.min = 1, .max = most});
   };

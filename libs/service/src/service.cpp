@@ -7,8 +7,8 @@
 #include "holdfast/base/process.hpp"
 #include "holdfast/http/metrics.hpp"
 #include "holdfast/http/server.hpp"
+#include "holdfast/service/database.hpp"
 #include "holdfast/service/reference.hpp"
-#include "holdfast/store/schema.hpp"
 #include "holdfast/store/sweeps.hpp"
 
 #include "monitor.hpp"
@@ -18,13 +18,6 @@ namespace {
 
 using namespace std::chrono_literals;
 using Next = base::PeriodicJob::Next;
-
-void require_schema(std::int64_t found) {
-  if (found >= store::required_schema_version()) return;
-  throw std::runtime_error(
-      "the database's schema is at version " + std::to_string(found) + ", and this build needs " +
-      std::to_string(store::required_schema_version()) + ": run `holdfast migrate`");
-}
 
 http::Handler always(http::Response response) {
   return [response = std::move(response)](const auto& /*request*/, const http::Responder& respond) {
@@ -109,7 +102,7 @@ class Service::Impl {
     log::Throttle throttle;
     for (;;) {
       try {
-        require_schema(store::schema_version(backend_.database()));
+        require_schema(backend_.database());
         return true;
       } catch (const store::DatabaseError& error) {
         throttle.write(log::Level::warn, "waiting for PostgreSQL", {{"error", error.what()}});

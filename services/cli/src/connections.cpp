@@ -1,27 +1,8 @@
 #include "connections.hpp"
 
 #include <chrono>
-#include <stdexcept>
-
-#include "holdfast/store/schema.hpp"
 
 namespace holdfast::cli {
-
-std::string database_url(const base::Settings& settings) {
-  std::string url = settings.required("DATABASE_URL");
-  try {
-    const store::Database checked{url};
-  } catch (const std::invalid_argument& error) {
-    throw base::SettingsError{"DATABASE_URL", error.what()};
-  }
-  return url;
-}
-
-void require_schema(store::Database& database) {
-  if (store::schema_version(database) < store::required_schema_version()) {
-    throw std::runtime_error{"the schema is older than this build: run `holdfast migrate`"};
-  }
-}
 
 lock::Locks open_locks(const base::Settings& settings, lock::Observer* observer) {
   try {

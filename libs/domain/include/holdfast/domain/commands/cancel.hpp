@@ -1,6 +1,7 @@
 #pragma once
 
 #include "holdfast/domain/rules/ending.hpp"
+#include "holdfast/domain/rules/look_up.hpp"
 
 namespace holdfast {
 
@@ -11,10 +12,8 @@ struct Cancel {
   std::optional<std::int64_t> version;
 
   void needs(Needs& needs) const {
-    const Reservation* reservation = needs.reservation(id);
-    if (reservation == nullptr) {
-      needs.look_up_before_locking();
-    } else if (reservation->is_live()) {
+    const Reservation* reservation = look_up_reservation(needs, id);
+    if (reservation != nullptr && reservation->is_live()) {
       need_to_end(needs, *reservation);
     }
   }

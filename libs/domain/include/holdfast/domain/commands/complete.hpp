@@ -4,6 +4,7 @@
 
 #include "holdfast/domain/rules/capacity.hpp"
 #include "holdfast/domain/rules/ending.hpp"
+#include "holdfast/domain/rules/look_up.hpp"
 
 namespace holdfast {
 
@@ -15,11 +16,9 @@ struct Complete {
   std::optional<std::int64_t> version;
 
   void needs(Needs& needs) const {
-    const Reservation* reservation = needs.reservation(id);
-    if (reservation == nullptr) {
-      needs.look_up_before_locking();
-    } else if (reservation->status == ReservationStatus::confirmed &&
-               !std::ranges::all_of(reservation->items, is_stock)) {
+    const Reservation* reservation = look_up_reservation(needs, id);
+    if (reservation != nullptr && reservation->status == ReservationStatus::confirmed &&
+        !std::ranges::all_of(reservation->items, is_stock)) {
       need_to_free(needs, *reservation);
     }
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "holdfast/domain/rules/ending.hpp"
+#include "holdfast/domain/rules/look_up.hpp"
 
 namespace holdfast {
 
@@ -9,10 +10,8 @@ struct Expire {
   ReservationId id;
 
   void needs(Needs& needs) const {
-    const Reservation* reservation = needs.reservation(id);
-    if (reservation == nullptr) {
-      needs.look_up_before_locking();
-    } else if (reservation->status == ReservationStatus::pending) {
+    const Reservation* reservation = look_up_reservation(needs, id);
+    if (reservation != nullptr && reservation->status == ReservationStatus::pending) {
       need_to_end(needs, *reservation);
     }
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "holdfast/domain/rules/items.hpp"
+#include "holdfast/domain/rules/look_up.hpp"
 
 namespace holdfast {
 
@@ -13,10 +14,8 @@ struct Reschedule {
   std::optional<std::int64_t> version;
 
   void needs(Needs& needs) const {
-    const Reservation* reservation = needs.reservation(id);
-    if (reservation == nullptr) {
-      needs.look_up_before_locking();
-    } else if (reservation->is_live()) {
+    const Reservation* reservation = look_up_reservation(needs, id);
+    if (reservation != nullptr && reservation->is_live()) {
       need_to_free(needs, *reservation);
       need_to_book(needs, items,
                    {.customer = reservation->customer, .self_service = reservation->self_service});

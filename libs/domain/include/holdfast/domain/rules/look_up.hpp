@@ -1,0 +1,14 @@
+#pragma once
+
+#include "holdfast/domain/needs.hpp"
+
+namespace holdfast {
+
+// For a command whose further keys follow from the reservation. Null until that is loaded.
+inline const Reservation* look_up_reservation(Needs& needs, const ReservationId& id) {
+  const Reservation* reservation = needs.reservation(id);
+  if (reservation == nullptr) needs.look_up_before_locking();
+  return reservation;
+}
+
+}  // namespace holdfast
