@@ -18,6 +18,9 @@ using boost::system::error_code;
 
 // What an idle connection keeps for each direction.
 constexpr std::size_t resting_buffer_bytes = 2048;
+
+constexpr int unavailable = 503;
+constexpr std::chrono::milliseconds pause_for_the_impatient{400};
 constexpr std::size_t largest_read_bytes = std::size_t{32} << 10;
 // A request or reply up to this size is never refused for want of buffers.
 constexpr std::size_t small_message_bytes = std::size_t{8} << 10;
@@ -216,6 +219,9 @@ void Connection::refuse(const Problem& problem) {
 
 void Connection::deliver(Answer answer) {
   if (state_ != State::handling) return;
+  if (answer.response && ignores_retry_after(*answer.response)) {
+    answer.delay = std::max(answer.delay, pause_for_the_impatient);
+  }
   if (!answer.response) {
     close();
   } else if (answer.delay.count() > 0) {
@@ -227,6 +233,13 @@ void Connection::deliver(Answer answer) {
   } else {
     reply(Response::problem(out_of_buffers().problem()));
   }
+}
+
+// Turning away a client that comes straight back costs nearly as much as serving it, so a second
+// 503 in a row is held back a little. The first is never late.
+bool Connection::ignores_retry_after(const Response& response) {
+  const auto last = std::exchange(turned_away_at_, std::nullopt);
+  return response.status == unavailable && last && received_at_ - *last < pause_for_the_impatient;
 }
 
 // A reply stays in memory until its client has read it. Only a read can be refused this late.
@@ -241,6 +254,7 @@ bool Connection::reserve_room_for(const Response& response) {
 
 void Connection::reply(const Response& response) {
   enter(State::sending);
+  if (response.status == unavailable) turned_away_at_ = state_since_;
   if (site_.config.observer) {
     site_.config.observer(route_, response.status, state_since_ - received_at_);
   }

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -39,6 +40,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   Request take_request();
   void dispatch();
   void refuse(const Problem& problem);
+  bool ignores_retry_after(const Response& response);
   bool reserve_room_for(const Response& response);
   void reply(const Response& response);
   void after_reply();
@@ -62,6 +64,9 @@ class Connection : public std::enable_shared_from_this<Connection> {
   const Route* route_ = nullptr;
   Clock::time_point received_at_;
   bool refused_ = false;
+
+  // Of the last reply, if it was a 503.
+  std::optional<Clock::time_point> turned_away_at_;
 };
 
 }  // namespace holdfast::http

@@ -81,6 +81,19 @@ TEST_F(Requests, AReplyCanBeDelayedOrDropped) {
   EXPECT_EQ(client.reply(), "");
 }
 
+TEST_F(Requests, AClientThatIgnoresRetryAfterIsSlowedDown) {
+  router.add("GET", "/busy", [](const Request&, const Responder& respond) {
+    respond(Problem{.status = 503, .code = "overloaded", .retry_after = 1s});
+  });
+  RawClient client{port()};
+  const auto started = std::chrono::steady_clock::now();
+  client.send(get("/busy") + get("/busy") + get("/things/a"));
+  EXPECT_THAT(client.reply(), is_problem(503, "overloaded"));
+  EXPECT_THAT(client.reply(), is_problem(503, "overloaded"));
+  EXPECT_GE(std::chrono::steady_clock::now() - started, 400ms);
+  EXPECT_THAT(client.reply(), is_ok("a"));
+}
+
 TEST_F(Requests, CallersTextCannotAddAHeader) {
   router.add("GET", "/move/{to}", [](const Request& request, const Responder& respond) {
     respond(Response{.headers = {{"Location", std::string{request.param("to")}}}});
