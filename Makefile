@@ -6,7 +6,7 @@ BENCH := scripts/build release $(PROGRAMS) holdfast-load && scripts/toolchain ex
 .PHONY: help run up down reset test test-alerts test-cluster test-conformance test-browser test-reference test-sanitize test-storm test-overload test-checker soak fuzz bench bench-wide baselines bench-lock lint format package build toolchain
 
 help:
-	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 16
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 18
 
 run: build ## Start everything, show the demo, and stay until Ctrl-C
 	@scripts/stack run
@@ -39,7 +39,7 @@ test-browser: toolchain ## Click through the sandbox's checkout page in Chromium
 test-reference: toolchain ## Check the API's descriptions and the manual against the services (SEED=n)
 	@tests/reference/run
 
-test-sanitize: toolchain ## Run them under ASan with UBSan, then under TSan
+test-sanitize: toolchain ## Run the tests under ASan with UBSan, then under TSan
 	scripts/build address && $(CTEST) --test-dir build/address
 	scripts/build thread && $(CTEST) --test-dir build/thread
 

@@ -1,6 +1,6 @@
 apiVersion: v2
 name: holdfast
-description: Sells limited things and takes the money for them.
+description: A reservation and payment backend for tickets, time slots, parking and coupons.
 type: application
 version: 0.1.0
 appVersion: 0.1.0

@@ -1,11 +1,11 @@
 # PostgreSQL under CloudNativePG, which makes the Secrets holdfast-db-app and holdfast-db-ca.
-# Add backups as the operator's manual describes.
+# It runs the operator's default image. Pin one of PostgreSQL 18 with `imageName`, and add backups,
+# as the operator's manual describes.
 apiVersion: postgresql.cnpg.io/v1
 kind: Cluster
 metadata: {name: holdfast-db}
 spec:
   instances: 3
-  imageName: ghcr.io/cloudnative-pg/postgresql:18
   bootstrap:
     initdb: {database: holdfast, owner: holdfast}
   postgresql:

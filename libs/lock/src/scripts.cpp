@@ -1,7 +1,6 @@
 // What is in Redis:
-//   <prefix><key>         A lock, as Redisson lays it out: a hash with a TTL, whose one field is
-//   the
-//                         owner. Our value is "<token>:<time taken, ms>".
+//   <prefix><key>         A lock, as Redisson lays it out: a hash with a TTL, whose one field
+//                         is the owner. Our value is "<token>:<time taken, ms>".
 //   holdfast:token        The last fencing token.
 //   holdfast:claim:<lock> "<waiting since, ms> <claimant> <request>": who is to have it next.
 //   holdfast:claimed      Exists while any claim may, which spares quiet traffic the look-ups.

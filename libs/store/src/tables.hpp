@@ -69,8 +69,7 @@ struct Tables {
                    "reservation_id = ANY ($1) ORDER BY reservation_id, merchant_uid, position"};
   TableSql observed_refunds{
       "observed_refunds",
-      "reservation_id, merchant_uid, position, provider_refund_id, reference, "
-      "amount, status, "
+      "reservation_id, merchant_uid, position, provider_refund_id, reference, amount, status, "
       "failure",
       "reservation_id, merchant_uid, position",
       "reservation_id = ANY ($1) ORDER BY reservation_id, merchant_uid, position"};
