@@ -38,11 +38,9 @@ class Relay::Impl {
   Impl(Config config, std::string database_url, base::Metrics& metrics)
       : config_(std::move(config)),
         database_url_(std::move(database_url)),
-        relayed_(prometheus::BuildCounter()
-                     .Name("holdfast_events_relayed_total")
-                     .Help("Events that Kafka has acknowledged.")
-                     .Register(metrics.registry())
-                     .Add({})),
+        relayed_(
+            metrics.counters("holdfast_events_relayed_total", "Events that Kafka has acknowledged.")
+                .Add({})),
         job_("relay", poll_interval, [this] { return step(); }) {}
   Impl(const Impl&) = delete;
   Impl& operator=(const Impl&) = delete;

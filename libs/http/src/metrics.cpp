@@ -12,11 +12,9 @@ namespace {
 
 class Durations {
  public:
-  explicit Durations(prometheus::Registry& registry)
-      : family_(prometheus::BuildHistogram()
-                    .Name("holdfast_http_request_duration_seconds")
-                    .Help("Time from a request's last byte to its reply.")
-                    .Register(registry)) {}
+  explicit Durations(base::Metrics& metrics)
+      : family_(metrics.histograms("holdfast_http_request_duration_seconds",
+                                   "Time from a request's last byte to its reply.")) {}
 
   prometheus::Histogram& of(const Route* route, int status) {
     const std::scoped_lock lock{mutex_};
@@ -51,8 +49,8 @@ Router metrics_routes(base::Metrics& metrics) {
 }
 
 Observer duration_observer(base::Metrics& metrics) {
-  return [durations = std::make_shared<Durations>(metrics.registry())](
-             const Route* route, int status, std::chrono::nanoseconds duration) {
+  return [durations = std::make_shared<Durations>(metrics)](const Route* route, int status,
+                                                            std::chrono::nanoseconds duration) {
     durations->of(route, status).Observe(std::chrono::duration<double>{duration}.count());
   };
 }

@@ -2,9 +2,14 @@
 
 #include <algorithm>
 
+#include "holdfast/base/random.hpp"
+#include "holdfast/providers/merchant_uid.hpp"
+
 namespace holdfast::providers {
 namespace {
 
+constexpr std::string_view uid_prefix = "hf";
+constexpr std::size_t uid_length = 28;
 constexpr std::string_view reason_prefix = "holdfast ";
 
 bool is_lower_or_digit(char letter) {
@@ -13,9 +18,14 @@ bool is_lower_or_digit(char letter) {
 
 }  // namespace
 
+MerchantUid new_merchant_uid() {
+  return {std::string{uid_prefix} + base::random_token(uid_length - uid_prefix.size())};
+}
+
 std::optional<MerchantUid> as_merchant_uid(std::string_view text) {
-  constexpr std::size_t length = 28;
-  if (text.size() != length || !text.starts_with("hf") || !as_reference(text)) return std::nullopt;
+  if (text.size() != uid_length || !text.starts_with(uid_prefix) || !as_reference(text)) {
+    return std::nullopt;
+  }
   return MerchantUid{std::string{text}};
 }
 

@@ -6,17 +6,9 @@
 #include <boost/url/parse.hpp>
 #include <boost/url/url_view.hpp>
 
+#include "holdfast/client/encoding.hpp"
+
 namespace holdfast::providers {
-namespace {
-
-bool is_loopback(const boost::urls::url_view& url) {
-  using enum boost::urls::host_type;
-  if (url.host_type() == ipv4) return url.host_ipv4_address().is_loopback();
-  if (url.host_type() == ipv6) return url.host_ipv6_address().is_loopback();
-  return url.host() == "localhost";
-}
-
-}  // namespace
 
 Setup::Setup(const base::Settings& settings, std::stop_token stop)
     : settings_(&settings),
@@ -41,7 +33,7 @@ std::string Setup::base_url(std::string_view name, std::string_view fallback) co
       url->has_query()) {
     throw base::SettingsError{name, "must be a URL such as " + std::string{fallback}};
   }
-  if (live_ && url->scheme_id() == http && !is_loopback(*url)) {
+  if (live_ && url->scheme_id() == http && !client::is_loopback(text)) {
     throw base::SettingsError{name, "must be https, since live keys are sent to it"};
   }
   if (text.ends_with('/')) text.pop_back();

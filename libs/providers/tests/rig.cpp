@@ -6,10 +6,10 @@
 
 #include <boost/json/parse.hpp>
 
-#include "holdfast/base/random.hpp"
 #include "holdfast/base/time.hpp"
 #include "holdfast/client/client.hpp"
 #include "holdfast/providers/configured.hpp"
+#include "holdfast/providers/merchant_uid.hpp"
 #include "holdfast/test_support/process.hpp"
 
 namespace holdfast {
@@ -80,7 +80,7 @@ Money money(Amount amount, std::string_view currency) {
 }
 
 Order new_order(Money due) {
-  return {.merchant_uid = {"hf" + base::random_token(26)}, .due = due, .created_at = base::now()};
+  return {.merchant_uid = new_merchant_uid(), .due = due, .created_at = base::now()};
 }
 
 const std::string& sandbox_url() {

@@ -2,10 +2,10 @@
 
 #include <memory>
 
-#include "holdfast/base/random.hpp"
 #include "holdfast/domain/commands/fail_payment.hpp"
 #include "holdfast/domain/commands/open_payment.hpp"
 #include "holdfast/domain/commands/record_checkout.hpp"
+#include "holdfast/providers/merchant_uid.hpp"
 #include "holdfast/store/queries.hpp"
 #include "holdfast/wire/output.hpp"
 
@@ -16,8 +16,6 @@ namespace {
 
 using service::Call;
 using wire::Value;
-
-constexpr std::size_t uid_random_characters = 26;
 
 bool awaits_provider(const Payment& payment) {
   return payment.provider != ProviderName::manual && payment.is_open() && !payment.checkout;
@@ -85,7 +83,7 @@ OpenPayment read_command(const Call& call, Gateways& gateways) {
   const auto body = call.body({"reservation_id", "provider", "purpose", "coupon_id"});
   const std::string id = body["reservation_id"].text();
   OpenPayment command{
-      .new_uid = {"hf" + base::random_token(uid_random_characters)},
+      .new_uid = providers::new_merchant_uid(),
       .provider = body["provider"].choice<ProviderName>(),
       .purpose = body["purpose"].maybe(&Value::choice<Purpose>).value_or(Purpose::price),
       .coupon = body["coupon_id"].maybe(&Value::coupon_id),

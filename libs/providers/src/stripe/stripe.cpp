@@ -1,10 +1,12 @@
 #include "stripe/stripe.hpp"
 
+#include <algorithm>
 #include <array>
 #include <thread>
 #include <utility>
 #include <vector>
 
+#include "holdfast/base/text.hpp"
 #include "holdfast/base/time.hpp"
 
 #include "api.hpp"
@@ -162,7 +164,7 @@ class Stripe final : public Provider {
 
   [[nodiscard]] Reply create(const Order& order) const {
     std::string currency{order.due.currency.code()};
-    for (char& letter : currency) letter = static_cast<char>(letter - 'A' + 'a');
+    std::ranges::transform(currency, currency.begin(), base::to_lower);
     client::Request request =
         post("/v1/payment_intents", {{"amount", std::to_string(to_stripe_amount(order.due))},
                                      {"currency", currency},

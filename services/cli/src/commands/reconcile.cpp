@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <atomic>
-#include <future>
 #include <iostream>
 #include <mutex>
 #include <thread>
@@ -22,6 +21,7 @@
 #include "command.hpp"
 #include "connections.hpp"
 #include "output.hpp"
+#include "parallel.hpp"
 #include "progress.hpp"
 
 namespace holdfast::cli {
@@ -67,12 +67,8 @@ class Reconciliation {
       total += store::count_payments(database_, provider->name(), period_.period());
     }
     Progress progress("Asking the providers", total);
-    std::vector<std::future<void>> running;
-    running.reserve(providers.size());
-    for (const auto& provider : providers) {
-      running.push_back(std::async(std::launch::async, [&] { walk(*provider, progress); }));
-    }
-    for (auto& each : running) each.get();
+    for_each_in_parallel(providers.size(), providers.size(),
+                         [&](std::size_t index) { walk(*providers[index], progress); });
   }
 
   [[nodiscard]] std::int64_t asked() const { return asked_; }
@@ -83,17 +79,10 @@ class Reconciliation {
     store::Page page{.limit = 500, .created = period_};
     do {
       const auto listing = store::list_payments(database_, {.provider = provider.name()}, page);
-      std::atomic<std::size_t> next = 0;
-      std::array<std::future<void>, calls_at_once> callers;
-      for (auto& caller : callers) {
-        caller = std::async(std::launch::async, [&] {
-          for (auto index = next++; index < listing.data.size(); index = next++) {
-            check(provider, listing.data[index].payment());
-            progress.advance();
-          }
-        });
-      }
-      for (auto& caller : callers) caller.get();
+      for_each_in_parallel(listing.data.size(), calls_at_once, [&](std::size_t index) {
+        check(provider, listing.data[index].payment());
+        progress.advance();
+      });
       page.after = listing.next;
     } while (page.after);
   }

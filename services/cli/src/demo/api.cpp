@@ -1,14 +1,14 @@
 #include "demo/api.hpp"
 
-#include <algorithm>
 #include <chrono>
-#include <future>
 #include <stdexcept>
 #include <thread>
 #include <utility>
 
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
+
+#include "parallel.hpp"
 
 namespace holdfast::cli::demo {
 namespace {
@@ -52,14 +52,8 @@ json::value Api::get(const std::string& path) {
 
 std::vector<Reply> rush(std::size_t count, const std::function<Reply(std::size_t)>& call) {
   std::vector<Reply> replies(count);
-  std::atomic<std::size_t> next = 0;
-  std::vector<std::future<void>> callers(std::min(count, connections));
-  for (auto& caller : callers) {
-    caller = std::async(std::launch::async, [&] {
-      for (std::size_t index = next++; index < count; index = next++) replies[index] = call(index);
-    });
-  }
-  for (auto& caller : callers) caller.get();
+  for_each_in_parallel(count, connections,
+                       [&](std::size_t index) { replies[index] = call(index); });
   return replies;
 }
 

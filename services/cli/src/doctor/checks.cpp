@@ -4,12 +4,12 @@
 #include <mutex>
 
 #include "holdfast/auth/authenticator.hpp"
-#include "holdfast/base/random.hpp"
 #include "holdfast/base/time.hpp"
 #include "holdfast/client/client.hpp"
 #include "holdfast/events/topic.hpp"
 #include "holdfast/http/server.hpp"
 #include "holdfast/providers/configured.hpp"
+#include "holdfast/providers/merchant_uid.hpp"
 #include "holdfast/service/backend.hpp"
 #include "holdfast/store/schema.hpp"
 #include "holdfast/store/sweeps.hpp"
@@ -120,9 +120,8 @@ Findings check_kafka(const base::Settings& settings) {
 }
 
 Findings check_providers(const base::Settings& settings) {
-  // Asking about a payment that never was, and is old enough only to be searched for, tries the
-  // key.
-  const providers::Order nobodys{.merchant_uid = {"hf" + base::random_token(26)},
+  // Asking about a payment tries the key. This one is so old that no adapter would create it.
+  const providers::Order nobodys{.merchant_uid = providers::new_merchant_uid(),
                                  .created_at = base::now() - std::chrono::days{2}};
   Findings findings;
   for (const auto& provider : providers::configured(settings)) {
