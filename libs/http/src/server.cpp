@@ -17,6 +17,9 @@ namespace {
 
 using asio::ip::tcp;
 
+// Asio's default is 128, and a rush opens more at once: the rest would wait a second to retry.
+constexpr int backlog = 8192;
+
 // Raises the limit on open files as far as it goes, and keeps some for the rest of the process.
 std::size_t files_for_connections() {
   constexpr rlim_t kept = 1024;
@@ -32,8 +35,6 @@ tcp::acceptor listen_on(asio::io_context& context, const Address& address) {
   try {
     const auto found = tcp::resolver{context}.resolve(address.host, port, tcp::resolver::passive);
     tcp::acceptor acceptor{context, found.begin()->endpoint()};
-    // The default is 128, and a rush opens more at once: the rest would wait a second to retry.
-    constexpr int backlog = 8192;
     acceptor.listen(backlog);
     acceptor.non_blocking(true);
     return acceptor;
@@ -90,7 +91,7 @@ class Server::Impl {
 
   // At most one backlog's worth, so that a flood cannot keep stop() here.
   void accept_all() {
-    for (int i = 0; i < tcp::acceptor::max_listen_connections; ++i) {
+    for (int i = 0; i < backlog; ++i) {
       EventLoop& loop = loops_[accepted_ % loops_.size()];
       boost::system::error_code error;
       Socket socket = acceptor_.accept(loop.executor(), error);
