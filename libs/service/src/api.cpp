@@ -36,9 +36,6 @@ auth::Principal Api::admit(const http::Request& request, const Access& who) cons
     if (rejection.try_again) wire::raise(refuse(Code::unavailable, std::string(rejection.detail)));
     unauthenticated(rejection.detail);
   }
-  if (!principal->is_key() && !wire::is_text(principal->subject, wire::longest_person_id)) {
-    unauthenticated("the token's sub must be text of at most 128 characters");
-  }
   if (!allows(who, *principal)) {
     wire::raise(refuse(Code::forbidden, principal->is_key()
                                             ? "this API key's scope does not allow this"

@@ -7,6 +7,7 @@
 namespace holdfast::payment {
 namespace {
 
+namespace access = service::access;
 using service::Call;
 using wire::Value;
 
@@ -80,12 +81,11 @@ void list_payouts(const Call& call) {
 }  // namespace
 
 void add_ledger_routes(service::Api& api) {
-  using namespace service::access;
-  api.add("GET", "/v1/accounts", read_key, list_accounts);
-  api.add("GET", "/v1/accounts/{name}", read_or_token, get_account);
-  api.add("GET", "/v1/accounts/{name}/entries", read_or_token, list_entries);
-  api.add("POST", "/v1/payouts", admin_key, record_payout);
-  api.add("GET", "/v1/payouts", read_key, list_payouts);
+  api.add("GET", "/v1/accounts", access::read_key, list_accounts);
+  api.add("GET", "/v1/accounts/{name}", access::read_or_token, get_account);
+  api.add("GET", "/v1/accounts/{name}/entries", access::read_or_token, list_entries);
+  api.add("POST", "/v1/payouts", access::admin_key, record_payout);
+  api.add("GET", "/v1/payouts", access::read_key, list_payouts);
 }
 
 }  // namespace holdfast::payment

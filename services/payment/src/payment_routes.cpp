@@ -9,6 +9,7 @@
 namespace holdfast::payment {
 namespace {
 
+namespace access = service::access;
 using service::Call;
 using wire::Value;
 
@@ -102,12 +103,11 @@ void list(const Call& call) {
 }  // namespace
 
 void add_payment_routes(service::Api& api, Context context) {
-  using namespace service::access;
-  api.add("GET", "/v1/payments", read_key, list);
-  api.add("GET", "/v1/payments/{merchant_uid}", read_or_token, get);
-  api.add("POST", "/v1/payments/{merchant_uid}/confirm", write_or_token,
+  api.add("GET", "/v1/payments", access::read_key, list);
+  api.add("GET", "/v1/payments/{merchant_uid}", access::read_or_token, get);
+  api.add("POST", "/v1/payments/{merchant_uid}/confirm", access::write_or_token,
           std::bind_back(confirm, context));
-  api.add("POST", "/v1/payments/{merchant_uid}/fail", write_or_token,
+  api.add("POST", "/v1/payments/{merchant_uid}/fail", access::write_or_token,
           std::bind_back(fail, context));
 }
 

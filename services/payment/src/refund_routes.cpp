@@ -9,6 +9,7 @@
 namespace holdfast::payment {
 namespace {
 
+namespace access = service::access;
 using service::Call;
 using wire::Value;
 
@@ -73,13 +74,12 @@ void list(const Call& call) {
 }  // namespace
 
 void add_refund_routes(service::Api& api, Context context) {
-  using namespace service::access;
-  api.add("POST", "/v1/refunds", admin_key, request);
-  api.add("GET", "/v1/refunds", read_key, list);
-  api.add("GET", "/v1/refunds/{id}", read_key, get);
-  api.add("POST", "/v1/refunds/{id}/retry", admin_key,
+  api.add("POST", "/v1/refunds", access::admin_key, request);
+  api.add("GET", "/v1/refunds", access::read_key, list);
+  api.add("GET", "/v1/refunds/{id}", access::read_key, get);
+  api.add("POST", "/v1/refunds/{id}/retry", access::admin_key,
           std::bind_back(mend, context, MendRefund::Way::retry));
-  api.add("POST", "/v1/refunds/{id}/resolve", admin_key,
+  api.add("POST", "/v1/refunds/{id}/resolve", access::admin_key,
           std::bind_back(mend, context, MendRefund::Way::resolve));
 }
 

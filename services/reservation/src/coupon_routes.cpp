@@ -8,6 +8,7 @@
 namespace holdfast::reservation {
 namespace {
 
+namespace access = service::access;
 using service::Call;
 using wire::Value;
 
@@ -74,13 +75,12 @@ void list_claims(const Call& call) {
 }  // namespace
 
 void add_coupon_routes(service::Api& api) {
-  using namespace service::access;
-  api.add("POST", "/v1/coupons", admin_key, create);
-  api.add("GET", "/v1/coupons", read_key, list);
-  api.add("GET", "/v1/coupons/{id}", read_or_customer, get);
-  api.add("POST", "/v1/coupons/{id}/claims", write_or_customer, claim);
-  api.add("GET", "/v1/coupons/{id}/claims/{customer_id}", read_or_customer, get_claim);
-  api.add("GET", "/v1/claims", read_or_customer, list_claims);
+  api.add("POST", "/v1/coupons", access::admin_key, create);
+  api.add("GET", "/v1/coupons", access::read_key, list);
+  api.add("GET", "/v1/coupons/{id}", access::read_or_customer, get);
+  api.add("POST", "/v1/coupons/{id}/claims", access::write_or_customer, claim);
+  api.add("GET", "/v1/coupons/{id}/claims/{customer_id}", access::read_or_customer, get_claim);
+  api.add("GET", "/v1/claims", access::read_or_customer, list_claims);
 }
 
 }  // namespace holdfast::reservation

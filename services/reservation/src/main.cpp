@@ -4,16 +4,23 @@
 #include "expiry.hpp"
 #include "routes.hpp"
 
-int main() {
-  using namespace holdfast;
-  return base::run_main("holdfast-reservation", [](const base::Settings& settings) {
-    service::Service service(settings, {.api = "0.0.0.0:8080", .metrics = "0.0.0.0:9090"});
-    reservation::add_reservation_routes(service.api());
-    reservation::add_resource_routes(service.api());
-    reservation::add_coupon_routes(service.api());
-    if (!service.start()) return;
+namespace holdfast::reservation {
+namespace {
 
-    const reservation::Expiry expiry(service.backend());
-    service.serve();
-  });
+void run(const base::Settings& settings) {
+  service::Service service(settings, {.api = "0.0.0.0:8080", .metrics = "0.0.0.0:9090"});
+  add_reservation_routes(service.api());
+  add_resource_routes(service.api());
+  add_coupon_routes(service.api());
+  if (!service.start()) return;
+
+  const Expiry expiry(service.backend());
+  service.serve();
+}
+
+}  // namespace
+}  // namespace holdfast::reservation
+
+int main() {
+  return holdfast::base::run_main("holdfast-reservation", holdfast::reservation::run);
 }

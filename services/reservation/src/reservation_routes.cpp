@@ -11,6 +11,7 @@
 namespace holdfast::reservation {
 namespace {
 
+namespace access = service::access;
 using service::Call;
 using wire::Value;
 
@@ -136,15 +137,14 @@ void list(const Call& call) {
 }  // namespace
 
 void add_reservation_routes(service::Api& api) {
-  using namespace service::access;
-  api.add("POST", "/v1/reservations", write_or_customer, reserve);
-  api.add("GET", "/v1/reservations", read_or_token, list);
-  api.add("GET", "/v1/reservations/{id}", read_or_token, get);
-  api.add("GET", "/v1/reservations/{id}/events", read_or_token, history);
-  api.add("POST", "/v1/reservations/{id}/cancel", write_or_token, cancel);
-  api.add("POST", "/v1/reservations/{id}/complete", write_or_host, complete);
-  api.add("POST", "/v1/reservations/{id}/extend", write_key, extend);
-  api.add("POST", "/v1/reservations/{id}/reschedule", write_key, reschedule);
+  api.add("POST", "/v1/reservations", access::write_or_customer, reserve);
+  api.add("GET", "/v1/reservations", access::read_or_token, list);
+  api.add("GET", "/v1/reservations/{id}", access::read_or_token, get);
+  api.add("GET", "/v1/reservations/{id}/events", access::read_or_token, history);
+  api.add("POST", "/v1/reservations/{id}/cancel", access::write_or_token, cancel);
+  api.add("POST", "/v1/reservations/{id}/complete", access::write_or_host, complete);
+  api.add("POST", "/v1/reservations/{id}/extend", access::write_key, extend);
+  api.add("POST", "/v1/reservations/{id}/reschedule", access::write_key, reschedule);
 }
 
 }  // namespace holdfast::reservation

@@ -11,6 +11,7 @@
 namespace holdfast::reservation {
 namespace {
 
+namespace access = service::access;
 using service::Call;
 using wire::Value;
 
@@ -108,14 +109,15 @@ void set_like(const Call& call) {
 }  // namespace
 
 void add_resource_routes(service::Api& api) {
-  using namespace service::access;
-  api.add("POST", "/v1/resources", admin_key, create);
-  api.add("GET", "/v1/resources", read_or_token, list);
-  api.add("GET", "/v1/resources/{id}", read_or_token, get);
-  api.add("PATCH", "/v1/resources/{id}", admin_key, update);
-  api.add("GET", "/v1/resources/{id}/availability", read_or_token, availability);
-  api.add("PUT", "/v1/resources/{id}/likes/{customer_id}", write_or_customer, set_like<true>);
-  api.add("DELETE", "/v1/resources/{id}/likes/{customer_id}", write_or_customer, set_like<false>);
+  api.add("POST", "/v1/resources", access::admin_key, create);
+  api.add("GET", "/v1/resources", access::read_or_token, list);
+  api.add("GET", "/v1/resources/{id}", access::read_or_token, get);
+  api.add("PATCH", "/v1/resources/{id}", access::admin_key, update);
+  api.add("GET", "/v1/resources/{id}/availability", access::read_or_token, availability);
+  api.add("PUT", "/v1/resources/{id}/likes/{customer_id}", access::write_or_customer,
+          set_like<true>);
+  api.add("DELETE", "/v1/resources/{id}/likes/{customer_id}", access::write_or_customer,
+          set_like<false>);
 }
 
 }  // namespace holdfast::reservation

@@ -15,7 +15,7 @@ class Merge {
 
   template <typename Member, typename Read, typename... Arguments>
   const Merge& field(std::string_view name, Member Target::* member, Read read,
-                     Arguments... arguments) const {
+                     const Arguments&... arguments) const {
     const Value value = source_[name];
     if (value.is_given()) {
       target_->*member = std::invoke(read, value, arguments...);

@@ -18,8 +18,6 @@ class Metrics {
   // Starts with the standard process_* figures: CPU, memory and open files.
   Metrics();
 
-  [[nodiscard]] prometheus::Registry& registry() { return registry_; }
-
   prometheus::Family<prometheus::Counter>& counters(const char* name, const char* help);
   prometheus::Family<prometheus::Gauge>& gauges(const char* name, const char* help);
   prometheus::Family<prometheus::Histogram>& histograms(const char* name, const char* help);

@@ -72,7 +72,8 @@ class Call {
 // A reply that shows something of the decision.
 template <typename ToJson>
 engine::MakeReply reply_with(int status, ToJson to_json) {
-  return [status, to_json](const Decision& decision, auto /*events*/) -> engine::Result {
+  return [status, to_json = std::move(to_json)](const Decision& decision,
+                                                auto /*events*/) -> engine::Result {
     return engine::Reply{.status = status, .body = to_json(decision)};
   };
 }

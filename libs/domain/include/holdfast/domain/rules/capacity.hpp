@@ -9,7 +9,7 @@ namespace holdfast {
 inline constexpr Units self_service_limit = 10;
 
 struct Taker {
-  const CustomerId& customer;  // NOLINT(*-avoid-const-or-ref-data-members): only ever an argument
+  const CustomerId& customer;
   bool self_service = false;
 };
 
