@@ -40,8 +40,8 @@ test-reference: toolchain ## Check the API's descriptions and the manual against
 	@tests/reference/run
 
 test-sanitize: toolchain ## Run the tests under ASan with UBSan, then under TSan
-	scripts/build address && $(CTEST) --test-dir build/address
-	scripts/build thread && $(CTEST) --test-dir build/thread
+	@scripts/test-sanitize address
+	@scripts/test-sanitize thread
 
 test-storm: build ## Make 2,000 payments under provider faults and ten kills (SEED=n)
 	@tests/faults/run -seed $(or $(SEED),1) -payments 2000 -faults 10 storm

@@ -162,6 +162,9 @@ func (n *Nemesis) skewClock() (undo, error) {
 		return errors.Join(n.stack.Configure(service, append(variables, n.proxy.SettingFor(service))...),
 			n.stack.Do("kill", service), n.stack.Do("up", service))
 	}
+	// The library replaces pthread_cond_timedwait, so ThreadSanitizer no longer sees those mutexes
+	// change hands, and would take all that they guard for a race.
 	return func() error { return restart() },
-		restart("LD_PRELOAD="+library, "DONT_FAKE_MONOTONIC=1", "FAKETIME="+n.oneOf("+10m", "-10m"))
+		restart("LD_PRELOAD="+library, "DONT_FAKE_MONOTONIC=1", "FAKETIME="+n.oneOf("+10m", "-10m"),
+			"TSAN_OPTIONS=report_bugs=0")
 }
