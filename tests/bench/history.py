@@ -2,10 +2,14 @@
 
 from collections.abc import Iterator
 
+import load
 import workloads
+from installation import Installation
 from load import Step
+from output import progress
 from workloads import HOLD_SECONDS, PRICE, Api, book_items, create_resource
 
+CLIENTS = 512
 # The nth stay in the room takes the first minute of every two, so no two stays touch.
 STRIDE = 120
 REGULARS = "regular-<pick 10>"
@@ -28,6 +32,7 @@ def set_up(api: Api) -> list[Step]:
         create_resource(api, "room", kind="timed", capacity=1, host_id=HOST),
         create_resource(api, "lessons", host_id=HOST, policy=policy),
         create_resource(api, "car-park", kind="metered"),
+        create_resource(api, "lapsing", policy={"hold_seconds": 1}),
         create_resource(api, "sold-out", capacity=1),
         workloads.book(api, "sold-out"),
         *(create_resource(api, name) for name in ("hot", "cold", "expiring", *BASKET)),
@@ -87,4 +92,20 @@ def kinds(api: Api) -> Iterator[tuple[str, int, list[Step]]]:
     yield "settled and refunded payments", 20, settled
     yield "Stripe payments", 5, paid_by_card
     yield "payouts", 10, [payout(api)]
+    yield "expired holds", 100, [workloads.book(api, "lapsing")]
     yield "timed reservations", 1000, [book_items(api, [stay("room")], REGULARS)]
+
+
+def fill(holdfast: Installation, stays: int, seconds: float) -> dict[str, dict[str, float]]:
+    """Gives how many of each kind were made, and how fast."""
+    made: dict[str, dict[str, float]] = {}
+    for name, share, steps in kinds(holdfast.api):
+        count = max(stays * share // 1000, 25)
+        progress(f"{holdfast.name}: making {count:,} {name}")
+        result = load.run(steps, CLIENTS, count=count, seconds=seconds).without_failures()
+        made[name] = {"count": result.succeeded, "per_second": result.rate}
+    holdfast.stays = int(made["timed reservations"]["count"])
+    holdfast.unused = stays
+    holdfast.database.await_none("resources WHERE id = 'lapsing' AND taken > 0")
+    holdfast.database.await_none("outbox")
+    return made

@@ -4,13 +4,14 @@ import base64
 import hmac
 import json
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 
 import history
+import payments
 from history import BASKET, HOST, REGULARS, STRIDE, on_payment, on_reservation, stay
+from installation import Installation
 from load import Step
-from stack import api_of
 from workloads import Api, book, book_items, create_resource, open_payment, paid_webhook
 
 Chain = list[tuple[str, Step]]
@@ -81,8 +82,6 @@ def reads(api: Api) -> Iterator[Chain]:
         ("get claim", api.reservations("GET", "/v1/coupons/drop/claims/fan-1")),
         ("get balance", api.payments("GET", account)),
         ("get balance at a time", api.payments("GET", account + "?at=<time 0 0>")),
-        ("healthz", api.reservations("GET", "/healthz")),
-        ("readyz", api.reservations("GET", "/readyz")),
     ]
 
 
@@ -113,15 +112,18 @@ def bookings(api: Api, token: str) -> Iterator[Chain]:
     yield [
         ("create resource", create_resource(api, "shelf-<n>")),
         ("patch resource", api.reservations("PATCH", "/v1/resources/room", {"name": "Room <n>"})),
-        ("", api.reservations("PATCH", "/v1/resources/room", {"capacity": 2})),
-        ("lower timed capacity", api.reservations("PATCH", "/v1/resources/room", {"capacity": 1})),
         ("like", history.like(api)),
         ("unlike", history.like(api, "DELETE")),
         ("create coupon", history.create_coupon(api)),
     ]
+    yield [
+        ("", api.reservations("PATCH", "/v1/resources/room", {"capacity": 2})),
+        ("lower timed capacity", api.reservations("PATCH", "/v1/resources/room", {"capacity": 1})),
+    ]
 
 
-def money(api: Api, sandbox_url: str) -> Iterator[Chain]:
+def money(holdfast: Installation) -> Iterator[Chain]:
+    api = holdfast.api
     reserve, open_manual, confirm = history.paid_lesson(api)
     request_refund, resolve_refund = history.refund(api)
     yield [
@@ -144,28 +146,31 @@ def money(api: Api, sandbox_url: str) -> Iterator[Chain]:
     ]
     yield [
         ("", book(api, "hot")),
-        ("open Stripe payment", open_payment(api, "stripe")),
-        ("Stripe webhook", paid_webhook(api)),
+        ("", open_payment(api, "stripe")),
+        ("stripe webhook", paid_webhook(api)),
     ]
     for provider in ("portone", "iamport", "stripe"):
-        reserve, opening, pay, confirm = paid_in_sandbox(api, sandbox_url, provider)
-        yield [("", reserve), ("", opening), ("", pay), (f"confirm {provider} payment", confirm)]
+        reserve, opening, pay, confirm = payments.confirmed(holdfast, provider)
+        yield [
+            ("", reserve),
+            (f"open {provider} payment", opening),
+            ("", pay),
+            (f"confirm {provider} payment", confirm),
+        ]
 
 
-def paid_in_sandbox(api: Api, sandbox_url: str, provider: str) -> list[Step]:
-    pay = "/sandbox/payments/<reply merchant_uid>/pay"
-    return [
-        book(api, "hot"),
-        open_payment(api, provider),
-        Step([sandbox_url], "POST", pay, json.dumps({"webhook": False})),
-        on_payment(api, "confirm"),
-    ]
+def operations(holdfast: Installation) -> Iterator[Chain]:
+    for part in holdfast.parts:
+        service = part.partition("-")[0]
+        for path in ("/healthz", "/readyz", "/openapi.json", "/docs", "/metrics"):
+            url = holdfast.stack.url(f"{part}-metrics" if path == "/metrics" else part)
+            yield [(f"{path} of {service}", Step([url], "GET", path))]
 
 
-def after_stays(env: Mapping[str, str]) -> Iterator[Chain]:
+def after_stays(holdfast: Installation) -> Iterator[Chain]:
     """For sequence numbers that are new."""
-    api = api_of(env)
-    yield from lists(api)
-    yield from reads(api)
-    yield from bookings(api, _token(env["HOLDFAST_JWT_SECRET"], "regular-1"))
-    yield from money(api, env["HOLDFAST_SANDBOX_URL"])
+    yield from lists(holdfast.api)
+    yield from reads(holdfast.api)
+    yield from operations(holdfast)
+    yield from bookings(holdfast.api, _token(holdfast.env["HOLDFAST_JWT_SECRET"], "regular-1"))
+    yield from money(holdfast)
