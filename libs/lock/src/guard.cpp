@@ -36,8 +36,10 @@ Guard::~Guard() {
   release();
 }
 
-Release Guard::release() noexcept {
-  return *this ? keeper_->release(std::exchange(lease_.hold_, nullptr)) : Release::released;
+Release Guard::release(std::function<void()> meanwhile) noexcept {
+  if (*this) return keeper_->release(std::exchange(lease_.hold_, nullptr), std::move(meanwhile));
+  if (meanwhile) meanwhile();
+  return Release::released;
 }
 
 void Guard::leave_thread() {

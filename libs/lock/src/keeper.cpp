@@ -56,13 +56,15 @@ Guard Keeper::keep(std::shared_ptr<Hold> hold) {
   return {*this, std::move(hold)};
 }
 
-Release Keeper::release(const std::shared_ptr<Hold>& hold) noexcept {
+Release Keeper::release(const std::shared_ptr<Hold>& hold,
+                        std::function<void()> meanwhile) noexcept {
   const bool ended_here = remove(*hold);
   const auto now = Clock::now();
   const bool in_time = hold->deadline.exchange(Clock::time_point::min()) > now && ended_here;
 
   const Answer<bool> intact = protocol_.release(
-      hold->holding, false, [&] { return in_time && hold->place && hold->place->hand_over(); });
+      hold->holding, false, [&] { return in_time && hold->place && hold->place->hand_over(); },
+      std::move(meanwhile));
   Release result = Release::lost;
   if (in_time && intact.value_or(true)) result = intact ? Release::released : Release::unknown;
   if (!intact) retry_release(hold->holding);

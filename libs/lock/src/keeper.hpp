@@ -44,7 +44,7 @@ class Keeper {
   Keeper(Protocol& protocol, const Link& link, Observer& observer);
 
   [[nodiscard]] Guard keep(std::shared_ptr<Hold> hold);
-  Release release(const std::shared_ptr<Hold>& hold) noexcept;
+  Release release(const std::shared_ptr<Hold>& hold, std::function<void()> meanwhile) noexcept;
 
   // Removes whatever an owner that has no guard may have left behind: keys and claims.
   void abandon(Holding holding);

@@ -44,25 +44,27 @@ std::optional<Address> Link::address() const {
 }
 
 Answer<Reply> Link::call(Call call) {
+  std::function<void()> meanwhile = std::exchange(call.meanwhile, nullptr);
   const auto pending = std::make_shared<Pending>(std::move(call));
-  {
-    std::unique_lock lock{mutex_};
-    if (!session_) return std::unexpected{Fault{.reason = reason_}};
-    queue_.push_back(pending);
-    if (pending->call.invite) {
+  std::unique_lock lock{mutex_};
+  enqueue(pending, lock);
+  while (!pending->done) {
+    if (in_use_) {
+      pending->changed.wait(lock);
+    } else if (!flight_) {
+      send_queued(lock);
+    } else if (meanwhile && std::ranges::contains(flight_->calls, pending)) {
+      wake_callers_but(pending);
       lock.unlock();
-      const bool invited = pending->call.invite();
+      std::exchange(meanwhile, nullptr)();
       lock.lock();
-      if (invited && !pending->done) pending->changed.wait_for(lock, invitation_time);
-    }
-    while (!pending->done) {
-      if (sending_) {
-        pending->changed.wait(lock);
-      } else {
-        send_queued(lock);
-      }
+    } else {
+      hand_out_replies(lock);
     }
   }
+  lock.unlock();
+  if (meanwhile) meanwhile();
+
   if (pending->fault) return std::unexpected{std::move(*pending->fault)};
   if (pending->reply->type == REDIS_REPLY_ERROR) {
     return std::unexpected{Fault{.reason = std::string{text(*pending->reply)}, .sent = true}};
@@ -70,59 +72,95 @@ Answer<Reply> Link::call(Call call) {
   return std::move(pending->reply);
 }
 
+void Link::enqueue(const PendingPtr& pending, std::unique_lock<std::mutex>& lock) {
+  if (!session_) {
+    pending->fault = Fault{.reason = reason_};
+    pending->done = true;
+    return;
+  }
+  queue_.push_back(pending);
+  if (!pending->call.invite) return;
+  lock.unlock();
+  const bool invited = pending->call.invite();
+  lock.lock();
+  if (invited && !pending->done) pending->changed.wait_for(lock, invitation_time);
+}
+
 void Link::send_queued(std::unique_lock<std::mutex>& lock) {
   const auto end = queue_.begin() + std::min<std::ptrdiff_t>(std::ssize(queue_), pipeline_limit);
-  const std::vector<PendingPtr> batch(queue_.begin(), end);
+  Flight flight{.session = session_, .calls = {queue_.begin(), end}};
   queue_.erase(queue_.begin(), end);
-  const std::shared_ptr<Session> session = session_;
-  sending_ = true;
-  lock.unlock();
+  advance(flight, &Link::send, lock);
+  flight_ = std::move(flight);
+}
 
-  std::optional<Fault> fault;
-  try {
-    exchange(*session, batch);
-  } catch (const std::exception& error) {
-    fault = Fault{.reason = error.what(), .sent = true};
-    trip(session, fault->reason);
-  }
-
-  lock.lock();
-  sending_ = false;
-  for (const PendingPtr& pending : batch) {
-    pending->fault = fault;
+void Link::hand_out_replies(std::unique_lock<std::mutex>& lock) {
+  Flight flight = *std::exchange(flight_, std::nullopt);
+  if (!flight.fault) advance(flight, &Link::receive, lock);
+  for (const PendingPtr& pending : flight.calls) {
+    pending->fault = flight.fault;
     pending->done = true;
   }
   const PendingPtr next_sender = queue_.empty() ? nullptr : queue_.front();
   lock.unlock();
   // The next sender first, so that Redis has work while the others wake.
   if (next_sender) next_sender->changed.notify_one();
-  for (const PendingPtr& pending : batch) pending->changed.notify_one();
+  for (const PendingPtr& pending : flight.calls) pending->changed.notify_one();
   lock.lock();
 }
 
-void Link::exchange(Session& session, std::span<const PendingPtr> batch) const {
-  Connection& connection = session.connection;
-  std::vector<PendingPtr> forgotten;
-  for (const PendingPtr& pending : batch) connection.queue(pending->call.command);
-  const bool confirm =
-      session.has_replicas &&
-      std::ranges::any_of(batch, [](const PendingPtr& each) { return each->call.replicated; });
-  if (confirm) connection.queue({"WAIT", "1", std::to_string(dialer_.timeout().count() / 2)});
-  connection.flush();
+void Link::advance(Flight& flight, void (Link::*step)(Flight&) const,
+                   std::unique_lock<std::mutex>& lock) {
+  in_use_ = true;
+  lock.unlock();
+  try {
+    (this->*step)(flight);
+  } catch (const std::exception& error) {
+    flight.fault = Fault{.reason = error.what(), .sent = true};
+    trip(flight.session, flight.fault->reason);
+  }
+  lock.lock();
+  in_use_ = false;
+}
 
-  for (const PendingPtr& pending : batch) {
+// Any of them may be the only one that is waiting rather than busy with its own work.
+void Link::wake_callers_but(const PendingPtr& busy) {
+  if (!queue_.empty()) queue_.front()->changed.notify_one();
+  for (const PendingPtr& pending : flight_->calls) {
+    if (pending != busy) pending->changed.notify_one();
+  }
+}
+
+void Link::send(Flight& flight) const {
+  Connection& connection = flight.session->connection;
+  for (const PendingPtr& pending : flight.calls) connection.queue(pending->call.command);
+  flight.asks_replicas =
+      flight.session->has_replicas &&
+      std::ranges::any_of(flight.calls, [](const auto& each) { return each->call.replicated; });
+  if (flight.asks_replicas) {
+    connection.queue({"WAIT", "1", std::to_string(dialer_.timeout().count() / 2)});
+  }
+  connection.flush();
+}
+
+void Link::receive(Flight& flight) const {
+  Connection& connection = flight.session->connection;
+  Flight forgotten{.session = flight.session};
+  for (const PendingPtr& pending : flight.calls) {
     pending->reply = connection.receive();
     if (is_outage(*pending->reply)) throw ConnectionError{std::string{text(*pending->reply)}};
     if (Call& call = pending->call; error_code(*pending->reply) == "NOSCRIPT") {
       call.command[0] = "EVAL";
       call.command[1] = call.script->source;
-      forgotten.push_back(pending);
+      forgotten.calls.push_back(pending);
     }
   }
-  if (confirm && connection.receive()->integer < 1) {
+  if (flight.asks_replicas && connection.receive()->integer < 1) {
     throw ConnectionError{"no replica of " + connection.address().text() + " confirmed a write"};
   }
-  if (!forgotten.empty()) exchange(session, forgotten);
+  if (forgotten.calls.empty()) return;
+  send(forgotten);
+  receive(forgotten);
 }
 
 void Link::trip(const std::shared_ptr<Session>& session, const std::string& reason) {
@@ -169,7 +207,9 @@ void Link::connect() {
     }
     const auto probe = std::make_shared<Pending>(
         Call{.command = {"EVAL", scripts().probe.source, "0"}, .replicated = true});
-    exchange(*session, {&probe, 1});
+    Flight flight{.session = session, .calls = {probe}};
+    send(flight);
+    receive(flight);
     if (probe->reply->type == REDIS_REPLY_ERROR) {
       throw ConfigError{"Redis denies what locks need: " + std::string{text(*probe->reply)}};
     }

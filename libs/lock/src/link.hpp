@@ -9,10 +9,10 @@
 #include <memory>
 #include <mutex>
 #include <optional>
-#include <span>
 #include <stop_token>
 #include <string>
 #include <thread>
+#include <vector>
 
 #include "holdfast/lock/observer.hpp"
 
@@ -37,12 +37,15 @@ struct Call {
   // Optional; runs once the command is queued. True says that it has woken a thread which is about
   // to call too, so that the two commands can share a round trip.
   std::function<bool()> invite;
+  // Optional; runs on the caller's thread once the command has been sent, or has failed.
+  std::function<void()> meanwhile;
 };
 
 // The one command connection, shared by all threads, and its circuit breaker.
 //
 // A caller that finds the connection idle sends all that is queued, its own command included, and
 // hands out the replies. So one thread pays for no hand-over, and many share each system call.
+// If it has other work to do meanwhile, whoever needs the connection next hands them out.
 // Callers never connect: after a failure they are refused until a thread of ours has reconnected.
 class Link {
  public:
@@ -70,8 +73,22 @@ class Link {
   // Shared, so that its caller can be woken after the mutex is released.
   using PendingPtr = std::shared_ptr<Pending>;
 
+  // Commands that share a round trip.
+  struct Flight {
+    std::shared_ptr<Session> session;
+    std::vector<PendingPtr> calls;
+    bool asks_replicas = false;
+    std::optional<Fault> fault;
+  };
+
+  void enqueue(const PendingPtr& pending, std::unique_lock<std::mutex>& lock);
   void send_queued(std::unique_lock<std::mutex>& lock);
-  void exchange(Session& session, std::span<const PendingPtr> batch) const;
+  void hand_out_replies(std::unique_lock<std::mutex>& lock);
+  void advance(Flight& flight, void (Link::*step)(Flight&) const,
+               std::unique_lock<std::mutex>& lock);
+  void wake_callers_but(const PendingPtr& busy);
+  void send(Flight& flight) const;
+  void receive(Flight& flight) const;
   void trip(const std::shared_ptr<Session>& session, const std::string& reason);
 
   void maintain(const std::stop_token& stop);
@@ -89,7 +106,8 @@ class Link {
   std::shared_ptr<Session> session_;
   std::string reason_ = "not connected yet";
   std::deque<PendingPtr> queue_;  // At most one entry for each calling thread.
-  bool sending_ = false;
+  std::optional<Flight> flight_;  // Sent, and nobody is reading its replies yet.
+  bool in_use_ = false;
   bool tried_ = false;
   std::exception_ptr config_error_;
 

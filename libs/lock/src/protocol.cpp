@@ -99,9 +99,10 @@ Answer<std::vector<bool>> Protocol::renew(std::span<const Holding* const> holdin
 }
 
 Answer<bool> Protocol::release(const Holding& holding, bool withdraw_claims,
-                               std::function<bool()> invite) {
+                               std::function<bool()> invite, std::function<void()> meanwhile) {
   Call call = script_call(scripts().release, holding.keys);
   call.invite = std::move(invite);
+  call.meanwhile = std::move(meanwhile);
   call.command.push_back(holding.owner);
   call.command.emplace_back(withdraw_claims ? "1" : "0");
   for (const std::string& key : holding.keys) call.command.push_back(channel(key));

@@ -48,9 +48,10 @@ class Protocol {
   [[nodiscard]] Answer<Award> take(const Bid& bid);
   // Whether each still had all its keys.
   [[nodiscard]] Answer<std::vector<bool>> renew(std::span<const Holding* const> holdings);
-  // Whether it still had all its keys.
+  // Whether it still had all its keys. The last two are those of `Call`.
   [[nodiscard]] Answer<bool> release(const Holding& holding, bool withdraw_claims,
-                                     std::function<bool()> invite = {});
+                                     std::function<bool()> invite = {},
+                                     std::function<void()> meanwhile = {});
   [[nodiscard]] Answer<std::vector<HeldLock>> list(std::string_view starting_with,
                                                    std::size_t limit);
   [[nodiscard]] Answer<void> raise_token(std::uint64_t token);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <csignal>
 
 #include "fixture.hpp"
 
@@ -47,6 +48,49 @@ TEST_F(Batches, EachRequestGetsAllItsKeysOrNone) {
   EXPECT_FALSE(is_locked("b"));
   EXPECT_EQ(batch.guard.release(), Release::released);
   EXPECT_EQ(server.call({"KEYS", "lock:*"}), "lock:x");
+}
+
+TEST_F(Batches, WorkDuringAReleaseFollowsItsSendingAndHoldsUpNoOtherThread) {
+  Batch batch = ask(locks, {{{"a"}}});
+  int runs = 0;
+  const Release result = batch.guard.release([&] {
+    ++runs;
+    EXPECT_TRUE(eventually([&] { return !is_locked("a"); }));
+    EXPECT_TRUE(std::async(std::launch::async, [&] {
+                  return static_cast<bool>(ask(locks, {{{"a"}}}).guard);
+                }).get());
+  });
+  EXPECT_EQ(result, Release::released);
+  EXPECT_EQ(runs, 1);
+}
+
+TEST_F(Batches, WorkDuringAReleaseDoesNotWaitForRedis) {
+  Batch batch = ask(locks, {{{"a"}}});
+  server.signal(SIGSTOP);
+  EXPECT_EQ(batch.guard.release([&] { server.signal(SIGCONT); }), Release::released);
+}
+
+TEST_F(Batches, WorkDuringAReleaseRunsOnceWithoutKeysOrRedis) {
+  int runs = 0;
+  EXPECT_EQ(Guard{}.release([&] { ++runs; }), Release::released);
+  Batch first = ask(locks, {{{"a"}}});
+  Batch second = ask(locks, {{{"b"}}});
+  server.kill();
+  EXPECT_EQ(first.guard.release([&] { ++runs; }), Release::unknown);
+  EXPECT_EQ(second.guard.release([&] { ++runs; }), Release::unknown);
+  EXPECT_EQ(runs, 3);
+}
+
+TEST_F(Batches, ThreadsThatWorkDuringTheirReleasesEachGetTheirOwnAnswer) {
+  std::atomic<int> runs = 0;
+  in_threads(8, [&](int index) {
+    for (int round = 0; round < 200; ++round) {
+      Batch batch = ask(locks, {{{"k" + std::to_string(index)}}});
+      ASSERT_TRUE(batch.guard);
+      ASSERT_EQ(batch.guard.release([&] { ++runs, std::this_thread::yield(); }), Release::released);
+    }
+  });
+  EXPECT_EQ(runs, 1600);
 }
 
 TEST_F(Batches, NothingGrantedMeansNoGuard) {

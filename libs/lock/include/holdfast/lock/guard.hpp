@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <stop_token>
 
@@ -56,7 +57,9 @@ class [[nodiscard]] Guard {
   [[nodiscard]] const Lease& lease() const noexcept { return lease_; }
 
   // One round trip. Without keys it does nothing and says `released`.
-  Release release() noexcept;
+  // `meanwhile` runs once on this thread, after the release is sent and as a rule before Redis has
+  // answered. It must not throw.
+  Release release(std::function<void()> meanwhile = {}) noexcept;
 
   // Call before handing the guard to another thread. The thread that took the keys may then wait
   // for them like any other, instead of failing with `already_held`.
