@@ -105,17 +105,12 @@ class Engine::Impl {
     base::name_this_thread("engine");
     while (auto batch = next_batch()) {
       const auto started_at = Clock::now();
-      std::optional<Acquisition> how;
-      if (batch->is_look_up) {
+      if (batch->is_look_up || batch->jobs.empty()) {
         transactor_.look_up(unblocked(batch->jobs));
-      } else if (!batch->jobs.empty()) {
-        how = turn(batch->jobs);
+        answer(*batch, std::nullopt, started_at);
+      } else {
+        turn(*batch, started_at);
       }
-      for (const auto& job : hand_back(*batch, started_at)) {
-        metrics_.finished(*job, how, started_at - job->arrived_at);
-        job->submission.done(std::move(*job->result));
-      }
-      for (const auto& job : batch->late) give_up(*job);
       watches_.drop_unused();
     }
   }
@@ -132,7 +127,8 @@ class Engine::Impl {
     return batch;
   }
 
-  Acquisition turn(const Jobs& jobs) {
+  void turn(Scheduler::Batch& batch, Clock::time_point started_at) {
+    const Jobs& jobs = batch.jobs;
     std::vector<lock::Request> requests;
     requests.reserve(jobs.size());
     for (const auto& job : jobs) {
@@ -151,9 +147,23 @@ class Engine::Impl {
 
     if (const auto runnable = unblocked(jobs); !runnable.empty()) transactor_.run(runnable);
 
-    const bool lost = granted && granted->guard.release() == lock::Release::lost;
-    metrics_.held(jobs, Clock::now() - locked_at, lost);
-    return granted ? Acquisition::acquired : Acquisition::degraded;
+    const KeyKinds kinds = metrics_.held(jobs, Clock::now() - locked_at);
+    if (!granted) {
+      answer(batch, Acquisition::degraded, started_at);
+      return;
+    }
+    // The release is sent before any reply, but no reply waits for Redis to confirm it.
+    const auto reply = [&] { answer(batch, Acquisition::acquired, started_at); };
+    if (granted->guard.release(reply) == lock::Release::lost) metrics_.lost(kinds);
+  }
+
+  void answer(Scheduler::Batch& batch, std::optional<Acquisition> how,
+              Clock::time_point started_at) {
+    for (const auto& job : hand_back(batch, started_at)) {
+      metrics_.finished(*job, how, started_at - job->arrived_at);
+      job->submission.done(std::move(*job->result));
+    }
+    for (const auto& job : batch.late) give_up(*job);
   }
 
   // Frees the batch's keys for the next turn, and returns the jobs that are done.
@@ -173,6 +183,8 @@ class Engine::Impl {
     scheduler_.finish(batch.id);
     unanswered_ -= done.size() + batch.late.size();
     if (stopping_ && unanswered_ == 0) changed_.notify_all();
+    // A hot key's next turn does not wait for this one's replies.
+    if (!done.empty() && scheduler_.has_ready()) changed_.notify_one();
     return done;
   }
 

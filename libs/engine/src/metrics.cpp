@@ -1,7 +1,6 @@
 #include "metrics.hpp"
 
 #include <algorithm>
-#include <bitset>
 
 namespace holdfast::engine {
 namespace {
@@ -20,8 +19,8 @@ double seconds(Clock::duration time) {
   return std::chrono::duration<double>(time).count();
 }
 
-std::bitset<key_kinds> kinds_of(const Job& job) {
-  std::bitset<key_kinds> kinds;
+KeyKinds kinds_of(const Job& job) {
+  KeyKinds kinds;
   for (const Key& key : job.keys) kinds.set(std::to_underlying(key.kind));
   return kinds;
 }
@@ -131,16 +130,20 @@ void EngineMetrics::finished(const Job& job, std::optional<Acquisition> how,
   }
 }
 
-void EngineMetrics::held(std::span<const std::unique_ptr<Job>> jobs, Clock::duration time,
-                         bool lost) {
-  std::bitset<key_kinds> kinds;
+KeyKinds EngineMetrics::held(std::span<const std::unique_ptr<Job>> jobs, Clock::duration time) {
+  KeyKinds kinds;
   for (const auto& job : jobs) {
     if (job->result) kinds |= kinds_of(*job);
   }
   for (std::size_t kind = 0; kind < key_kinds; ++kind) {
-    if (!kinds.test(kind)) continue;
-    kinds_[kind].hold_seconds->Observe(seconds(time));
-    if (lost) kinds_[kind].lost->Increment();
+    if (kinds.test(kind)) kinds_[kind].hold_seconds->Observe(seconds(time));
+  }
+  return kinds;
+}
+
+void EngineMetrics::lost(KeyKinds kinds) {
+  for (std::size_t kind = 0; kind < key_kinds; ++kind) {
+    if (kinds.test(kind)) kinds_[kind].lost->Increment();
   }
 }
 

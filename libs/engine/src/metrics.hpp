@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstdint>
 #include <map>
 #include <mutex>
@@ -26,6 +27,7 @@ constexpr auto names(Acquisition /*unused*/) {
 }
 
 using TurnFailure = store::DatabaseError::Kind;
+using KeyKinds = std::bitset<names(KeyKind{}).size()>;
 
 // The ten keys that most commands waited for in the last minute or two.
 class HotKeys {
@@ -54,7 +56,9 @@ class EngineMetrics {
   // `waited` runs from its arrival until it had its keys or gave up. `how` is unset if it never
   // came to try for them.
   void finished(const Job& job, std::optional<Acquisition> how, Clock::duration waited);
-  void held(std::span<const std::unique_ptr<Job>> jobs, Clock::duration time, bool lost);
+  // Gives the kinds of key that the turn had, for `lost`.
+  KeyKinds held(std::span<const std::unique_ptr<Job>> jobs, Clock::duration time);
+  void lost(KeyKinds kinds);
   void committed(std::size_t commands, std::span<const EventType> events);
   void failed(TurnFailure cause) { turn_failures_.at(std::to_underlying(cause))->Increment(); }
   void set_queue_depth(std::size_t depth) { queue_depth_->Set(static_cast<double>(depth)); }

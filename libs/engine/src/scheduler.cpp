@@ -1,6 +1,7 @@
 #include "scheduler.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace holdfast::engine {
 namespace {
@@ -44,7 +45,15 @@ Scheduler::Batch Scheduler::take(Clock::time_point now) {
   Batch batch{.id = ++turns_};
   batch.is_look_up = !look_ups_.empty() &&
                      (ready_.empty() || look_ups_.front()->arrival < ready_.front()->arrival);
+  fill(batch, now);
+  if (ready_.empty()) crowded_.clear();
+  return batch;
+}
+
+void Scheduler::fill(Batch& batch, Clock::time_point now) {
   auto& queue = batch.is_look_up ? look_ups_ : ready_;
+  Jobs passed_over;
+  bool is_for_crowd = false;
   while (!queue.empty() && batch.jobs.size() < limits_.batch) {
     auto job = pop_front(queue);
     if (now - job->arrived_at > limits_.wait) {
@@ -52,11 +61,18 @@ Scheduler::Batch Scheduler::take(Clock::time_point now) {
     } else if (batch.is_look_up) {
       batch.jobs.push_back(std::move(job));
     } else if (!wait_if_blocked(job, batch.id)) {
-      give_free_keys(*job, batch.id);
-      batch.jobs.push_back(std::move(job));
+      const bool in_crowd = needs_crowded_key(*job);
+      if (batch.jobs.empty()) is_for_crowd = in_crowd;
+      if (in_crowd == is_for_crowd) give_free_keys(*job, batch.id);
+      (in_crowd == is_for_crowd ? batch.jobs : passed_over).push_back(std::move(job));
     }
   }
-  return batch;
+  queue.prepend_range(std::views::as_rvalue(passed_over));
+}
+
+bool Scheduler::needs_crowded_key(const Job& job) const {
+  return std::ranges::any_of(job.key_names,
+                             [&](const std::string& key) { return crowded_.contains(key); });
 }
 
 void Scheduler::finish(TurnId turn) {
@@ -132,6 +148,11 @@ void Scheduler::give_free_keys(const Job& job, TurnId turn) {
 
 void Scheduler::open_if_free(Lines::iterator line) {
   if (line->second.turn || line->second.retry) return;
+  if (line->second.waiting.size() >= limits_.crowd) {
+    crowded_.insert(line->first);
+  } else {
+    crowded_.erase(line->first);
+  }
   for (auto& job : line->second.waiting) put_back(std::move(job));
   lines_.erase(line);
 }

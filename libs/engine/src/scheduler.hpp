@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "job.hpp"
@@ -23,6 +24,8 @@ class Scheduler {
     // For one key.
     std::size_t line = 1;
     Clock::duration wait{};
+    // This many commands in one line make its key crowded.
+    std::size_t crowd = 32;
   };
 
   // Which turn has a key. Keys that another process has belong to no turn.
@@ -44,7 +47,9 @@ class Scheduler {
   [[nodiscard]] bool has_room_for(const Job& job) const;
   // False if it joined a line, so that there is nothing new to take.
   bool add(std::unique_ptr<Job> job);
-  // Whatever can run now, oldest first. It never waits for more.
+  // Whatever can run now, oldest first. It never waits for more. Crowded keys and the others get
+  // separate turns: a quiet key that shared a long turn would come free with it, and share the
+  // next.
   Batch take(Clock::time_point now);
   // Frees the turn's keys.
   void finish(TurnId turn);
@@ -75,6 +80,8 @@ class Scheduler {
   void join(Line& line, std::unique_ptr<Job> job, std::size_t key);
   void give_free_keys(const Job& job, TurnId turn);
   void open_if_free(Lines::iterator line);
+  void fill(Batch& batch, Clock::time_point now);
+  [[nodiscard]] bool needs_crowded_key(const Job& job) const;
 
   Limits limits_;
   std::function<void(const Key&)> on_wait_;
@@ -82,6 +89,8 @@ class Scheduler {
   bool ready_is_sorted_ = true;
   std::deque<std::unique_ptr<Job>> look_ups_;
   Lines lines_;
+  // As of when each last came free.
+  std::unordered_set<std::string> crowded_;
   std::unordered_map<TurnId, std::vector<std::string>> turn_keys_;
   Retries retries_;
   std::uint64_t arrivals_ = 0;

@@ -44,7 +44,7 @@ class Scheduling : public testing::Test {
   }
 
   std::vector<std::string> waits;
-  Scheduler scheduler{{.batch = 3, .line = 4, .wait = 1h},
+  Scheduler scheduler{{.batch = 3, .line = 4, .wait = 1h, .crowd = 4},
                       [this](const Key& key) { waits.push_back(key.id); }};
 };
 
@@ -63,6 +63,24 @@ TEST_F(Scheduling, OtherKeysPassABusyOne) {
   const auto busy = take();
   add({"a", "b"});
   EXPECT_THAT(arrivals(take().jobs), ElementsAre(3));
+}
+
+TEST_F(Scheduling, AQuietKeyThatSharedATurnWithACrowdedOneDoesNotShareTheNext) {
+  add({"a", "b"});
+  const auto shared = take();
+  add({"a", "b", "a", "c", "a", "a"});
+  scheduler.finish(shared.id);
+  EXPECT_THAT(arrivals(take().jobs), ElementsAre(3, 5, 7));
+  EXPECT_THAT(arrivals(take().jobs), ElementsAre(4, 6));
+}
+
+TEST_F(Scheduling, ACrowdedKeyWaitsForNoQuietOneThatCameFirst) {
+  add({"a", "b"});
+  const auto shared = take();
+  add({"b", "a", "a", "a", "a"});
+  scheduler.finish(shared.id);
+  EXPECT_THAT(arrivals(take().jobs), ElementsAre(3));
+  EXPECT_THAT(arrivals(take().jobs), ElementsAre(4, 5, 6));
 }
 
 TEST_F(Scheduling, ACommandWithTwoHotKeysIsNotOvertakenForEver) {

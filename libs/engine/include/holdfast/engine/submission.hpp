@@ -70,8 +70,9 @@ struct Idempotency {
 // refuses, the decision stands all the same, and the reply is not remembered.
 using MakeReply = std::function<Result(const Decision&, std::span<const store::StoredEvent>)>;
 
-// Called once: after the commit and the unlock, on a thread of the engine, or at once if the queue
-// is full. It must not block. After `unavailable` the command may or may not have been committed.
+// Called once: after the commit, when the unlock has been sent, on a thread of the engine; or at
+// once if the queue is full. It must not block. After `unavailable` the command may or may not have
+// been committed.
 using Done = std::move_only_function<void(Result)>;
 
 struct Submission {
