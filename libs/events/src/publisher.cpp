@@ -13,7 +13,7 @@ namespace holdfast::events {
 namespace {
 
 constexpr std::size_t row_limit = 1024;
-constexpr std::size_t byte_limit = std::size_t{32} << 20;
+constexpr std::size_t byte_limit = std::size_t{8} << 20;
 // What librdkafka keeps for a record beside its value, about.
 constexpr std::size_t record_overhead = 1024;
 // Another replica may reach a broker that this one cannot.

@@ -29,7 +29,7 @@ constexpr auto poll_interval = 100ms;
 constexpr auto round_interval = 20ms;
 constexpr auto election_interval = 1s;
 constexpr auto farewell_time = 1s;
-constexpr int rows_per_read = 32;
+constexpr std::int64_t events_per_read = 2048;
 
 }  // namespace
 
@@ -98,10 +98,10 @@ class Relay::Impl {
   // Whether more rows may be waiting.
   bool send_more() {
     // Even with no room it asks, because an idle session loses the election.
-    const int limit = publisher_->full() ? 0 : rows_per_read;
-    const auto rows = outbox_->read(publisher_->rows_in_flight(), limit);
-    for (const store::OutboxBatch& row : rows) publisher_->send(row);
-    return rows.size() == rows_per_read;
+    const std::int64_t limit = publisher_->full() ? 0 : events_per_read;
+    const auto page = outbox_->read(publisher_->rows_in_flight(), limit);
+    for (const store::OutboxBatch& row : page.batches) publisher_->send(row);
+    return page.more;
   }
 
   void remove_delivered(std::chrono::milliseconds wait) {

@@ -35,11 +35,13 @@ std::unique_ptr<Kafka> make_consumer(const Config& config, const std::string& gr
           {"session.timeout.ms", "10000"},
           {"heartbeat.interval.ms", "1000"},
           // Few large fetches spare the broker in a rush, and cost a quiet topic 0.2 s.
-          {"fetch.min.bytes", "262144"},
+          {"fetch.min.bytes", "65536"},
           {"fetch.wait.max.ms", "200"},
-          {"fetch.max.bytes", "4194304"},
-          {"queued.max.messages.kbytes", "8192"},
-          {"fetch.queue.backoff.ms", "50"}});
+          // These count compressed bytes, and the events take some twenty times as many in memory.
+          {"max.partition.fetch.bytes", "32768"},
+          {"fetch.max.bytes", "1048576"},
+          {"queued.min.messages", "1000"},
+          {"fetch.queue.backoff.ms", "5"}});
 }
 
 // One stay in the group.

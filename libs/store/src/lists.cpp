@@ -67,10 +67,11 @@ class Pager {
     return keep(connection_->rows<Cursor>(sql, bounds_by_time(*page_) + std::move(filter)));
   }
 
-  const std::vector<Cursor>& uuid_keys(const char* sql, pg::Parameters filter) {
+  const std::vector<Cursor>& keys(const ReservationFilter& filter) {
     std::vector<Cursor> found;
-    connection_->run(sql, bounds_by_uuid(*page_) + std::move(filter),
-                     [&](pg::Row row) { found.push_back({.id = row.next<Uuid>().text()}); });
+    for (const ReservationId& id : search_reservations(*connection_, filter, *page_)) {
+      found.push_back({.id = id.text()});
+    }
     return keep(std::move(found));
   }
 
@@ -142,10 +143,9 @@ Listing<Claim> list_claims(Database& database, const CustomerId& customer, const
 
 Listing<Reservation> list_reservations(Database& database, const ReservationFilter& filter,
                                        const Page& page) {
-  const ReservationSearch search = plan_search(database, filter);
   Pager pager(database, page);
   Reads reads;
-  for (const Cursor& key : pager.uuid_keys(search.sql, search.parameters)) {
+  for (const Cursor& key : pager.keys(filter)) {
     reads.reservations.insert(*Uuid::parse(key.id));
   }
   const WorkingSet& state = pager.load(reads);

@@ -2,87 +2,129 @@
 
 #include <set>
 
+#include "paging.hpp"
 #include "tables.hpp"
 
 namespace holdfast::store {
 namespace {
 
+constexpr std::int64_t least_budget = 256;
+constexpr std::int64_t budget_growth = 4;
+// How many rows can be passed in the time of one look-up, about.
+constexpr std::int64_t rows_per_look_up = 8;
+
 // The indexes are split by status or stage, so a page is the first of the first rows of each part.
-// $4: the value to walk. $5, $6, $7: a host, a resource and a status to check. $8: the parts.
-std::string walk(const std::string& candidates) {
+// $4: the value to walk. $5 to $8: a customer, a host, a resource and a status to check. $9: the
+// parts. $10: the budget for each, if any; the row that uses it up is given too, and marked.
+std::string walk_of(const std::string& candidates) {
   return R"sql(
-    SELECT id FROM unnest($8) AS part, LATERAL (
-      SELECT id FROM ()sql" +
-         candidates + R"sql( OFFSET 0) AS candidate
-       WHERE ($5 IS NULL OR $5 = (SELECT host_id FROM reservations WHERE id = candidate.id))
-         AND ($6 IS NULL OR $6 IN (SELECT resource_id FROM reservation_items
+    SELECT id, gave_up FROM unnest($9) AS part, LATERAL (
+      SELECT id, gave_up
+        FROM (SELECT *, row_number() OVER () IS NOT DISTINCT FROM $10 AS gave_up FROM ()sql" +
+         candidates + R"sql( LIMIT $10) AS walked OFFSET 0) AS candidate
+       WHERE gave_up
+          OR ($5 IS NULL OR $5 = candidate.customer_id)
+         AND ($6 IS NULL OR $6 = (SELECT host_id FROM reservations WHERE id = candidate.id))
+         AND ($7 IS NULL OR $7 IN (SELECT resource_id FROM reservation_items
                                     WHERE reservation_id = candidate.id ORDER BY position))
-         AND ($7 IS NULL OR $7 = (SELECT status FROM reservations WHERE id = candidate.id))
+         AND ($8 IS NULL OR $8 = (SELECT status FROM reservations WHERE id = candidate.id))
        LIMIT $3) AS first
      ORDER BY id LIMIT $3)sql";
 }
 
 // `= ANY` keeps the first column in the sort key, so that no other index can stand in.
-struct Walks {
-  std::string by_status = walk(R"sql(
-    SELECT id FROM reservations WHERE status = ANY (ARRAY[part]) AND id > $1 AND id < $2
+struct Statements {
+  std::string by_status = walk_of(R"sql(
+    SELECT id, customer_id FROM reservations
+     WHERE status = ANY (ARRAY[part]) AND id > $1 AND id < $2
      ORDER BY status, id)sql");
-  std::string by_customer = walk(R"sql(
-    SELECT id FROM reservations
+  std::string by_customer = walk_of(R"sql(
+    SELECT id, customer_id FROM reservations
      WHERE customer_id = ANY (ARRAY[$4]) AND status = part AND id > $1 AND id < $2
      ORDER BY customer_id, id)sql");
-  std::string by_host = walk(R"sql(
-    SELECT id FROM reservations
+  std::string by_host = walk_of(R"sql(
+    SELECT id, customer_id FROM reservations
      WHERE host_id = ANY (ARRAY[$4]) AND host_id IS NOT NULL AND status = part
        AND id > $1 AND id < $2
      ORDER BY host_id, id)sql");
-  std::string by_resource = walk(R"sql(
-    SELECT DISTINCT resource_id, reservation_id AS id FROM reservation_items
+  std::string by_resource = walk_of(R"sql(
+    SELECT DISTINCT ON (resource_id, reservation_id) reservation_id AS id, customer_id
+      FROM reservation_items
      WHERE resource_id = ANY (ARRAY[$4]) AND stage = part
        AND reservation_id > $1 AND reservation_id < $2
      ORDER BY resource_id, reservation_id)sql");
 };
 
-bool resource_narrows_most(Database& database, const ReservationFilter& filter) {
-  // Holds are short, so those that are pending do not grow with history.
-  if (!filter.resource || filter.customer || filter.status == ReservationStatus::pending) {
-    return false;
+struct Walk {
+  const std::string* sql = nullptr;
+  std::string value;
+  std::set<std::string> parts;
+  // What the index does not cover.
+  ReservationFilter checks;
+
+  // Nothing if the budget, in look-ups, ran out before the page was known.
+  std::optional<std::vector<ReservationId>> run(pg::Connection& connection, const Page& page,
+                                                std::optional<std::int64_t> budget) const {
+    if (budget && !checks.host && !checks.resource && !checks.status) *budget *= rows_per_look_up;
+    std::vector<ReservationId> ids;
+    bool gave_up = false;
+    connection.run(
+        sql->c_str(),
+        bounds_by_uuid(page) +
+            pg::parameters(value, checks.customer, checks.host, checks.resource, checks.status) +
+            pg::Arrays::of(parts) + pg::parameters(budget),
+        [&](pg::Row row) {
+          ids.push_back(row.next<ReservationId>());
+          gave_up = row.next<bool>() || gave_up;
+        });
+    return gave_up ? std::nullopt : std::optional(std::move(ids));
   }
-  if (!filter.host) return true;
-  // A host who asks about another's resource must not have all its history read.
-  const auto resource = find_resource(database, *filter.resource);
-  return resource && resource->settings.host == filter.host;
+};
+
+std::vector<Walk> walks_for(const ReservationFilter& filter) {
+  static const Statements statements;
+  std::set<std::string> statuses;
+  std::set<std::string> stages;
+  for (const std::string_view name : names(ReservationStatus{})) {
+    const auto status = *from_name<ReservationStatus>(name);
+    if (filter.status.value_or(status) != status) continue;
+    statuses.emplace(name);
+    stages.insert(stage_of(status));
+  }
+  ReservationFilter others = filter;
+  others.status.reset();
+
+  std::vector<Walk> walks;
+  if (filter.customer) {
+    walks.emplace_back(&statements.by_customer, filter.customer->text, statuses, others);
+  }
+  if (filter.resource) {
+    Walk& walk = walks.emplace_back(&statements.by_resource, filter.resource->text, stages, others);
+    walk.checks.resource.reset();
+    // These two share a stage.
+    if (filter.status <= ReservationStatus::confirmed) walk.checks.status = filter.status;
+  }
+  if (filter.host) {
+    walks.emplace_back(&statements.by_host, filter.host->text, statuses, others)
+        .checks.host.reset();
+  }
+  if (walks.empty() || (walks.size() == 1 && walks.front().checks.status)) {
+    walks.emplace_back(&statements.by_status, "", statuses, others);
+  }
+  return walks;
 }
 
 }  // namespace
 
-ReservationSearch plan_search(Database& database, const ReservationFilter& filter) {
-  static const Walks walks;
-  const bool by_resource = resource_narrows_most(database, filter);
-  std::set<std::string> parts;
-  for (const std::string_view name : names(ReservationStatus{})) {
-    const auto status = *from_name<ReservationStatus>(name);
-    if (filter.status.value_or(status) != status) continue;
-    parts.insert(by_resource ? stage_of(status) : std::string(name));
+std::vector<ReservationId> search_reservations(pg::Connection& connection,
+                                               const ReservationFilter& filter, const Page& page) {
+  const std::vector<Walk> walks = walks_for(filter);
+  if (walks.size() == 1) return walks.front().run(connection, page, std::nullopt).value();
+  for (std::int64_t budget = std::max(least_budget, 2 * page.limit);; budget *= budget_growth) {
+    for (const Walk& walk : walks) {
+      if (auto ids = walk.run(connection, page, budget)) return *std::move(ids);
+    }
   }
-
-  ReservationFilter rest = filter;
-  if (!by_resource || filter.status != ReservationStatus::confirmed) rest.status.reset();
-  const std::string* sql = &walks.by_status;
-  std::string walked;
-  if (by_resource) {
-    sql = &walks.by_resource;
-    walked = std::exchange(rest.resource, std::nullopt)->text;
-  } else if (filter.customer) {
-    sql = &walks.by_customer;
-    walked = filter.customer->text;
-  } else if (filter.host) {
-    sql = &walks.by_host;
-    walked = std::exchange(rest.host, std::nullopt)->text;
-  }
-  return {.sql = sql->c_str(),
-          .parameters = pg::parameters(walked, rest.host, rest.resource, rest.status) +
-                        pg::Arrays::of(parts)};
 }
 
 }  // namespace holdfast::store

@@ -1,18 +1,18 @@
 #pragma once
 
+#include <vector>
+
 #include "holdfast/store/queries.hpp"
 
-#include "pg/columns.hpp"
+#include "pg/connection.hpp"
 
 namespace holdfast::store {
 
-// A statement for a page of reservation ids, and its parameters after those of `bounds_by_uuid`.
-struct ReservationSearch {
-  const char* sql = nullptr;
-  pg::Parameters parameters;
-};
-
-// Chooses the index to walk. What it does not cover is checked row by row.
-ReservationSearch plan_search(Database& database, const ReservationFilter& filter);
+// The ids for a page, and one more if there is one.
+//
+// Each filter has an index that can be walked, with the others checked row by row. Which walk is
+// the short one cannot be known beforehand, so they take turns with ever larger budgets of rows.
+std::vector<ReservationId> search_reservations(pg::Connection& connection,
+                                               const ReservationFilter& filter, const Page& page);
 
 }  // namespace holdfast::store

@@ -9,6 +9,7 @@ namespace holdfast::store {
 namespace {
 
 using pg::Arrays;
+using pg::RowStatement;
 
 // These find each row by its own look-up, for the reason given in load.cpp. Its place cannot change
 // in between, because its key is held.
@@ -19,47 +20,47 @@ constexpr auto delete_items_from = R"sql(
                      WHERE reservation_id = gone.reservation AND position >= gone.first
                      ORDER BY position) AS found)))sql";
 
-constexpr auto update_counts = R"sql(
+const RowStatement update_counts{R"sql(
   UPDATE resources SET taken = new.taken, likes = new.likes, last_event = new.last_event
     FROM (SELECT (SELECT ctid FROM resources WHERE id = counts.id) AS place, counts.*
             FROM (SELECT unnest($1) AS id, unnest($2) AS taken, unnest($3) AS likes,
                          unnest($4) AS last_event) AS counts OFFSET 0) AS new
-   WHERE resources.ctid = new.place)sql";
+   WHERE resources.ctid = new.place)sql"};
 
-constexpr auto insert_likes = "INSERT INTO likes SELECT unnest($1), unnest($2)";
+const RowStatement insert_likes{"INSERT INTO likes SELECT unnest($1), unnest($2)"};
 
 constexpr auto delete_likes = R"sql(
   DELETE FROM likes WHERE ctid = ANY (ARRAY(
     SELECT (SELECT ctid FROM likes WHERE resource_id = gone.resource AND customer_id = gone.customer)
       FROM unnest($1, $2) AS gone (resource, customer))))sql";
 
-constexpr auto upsert_steps = R"sql(
+const RowStatement upsert_steps{R"sql(
   INSERT INTO occupancy SELECT unnest($1), unnest($2), unnest($3)
-      ON CONFLICT (resource_id, at) DO UPDATE SET taken = excluded.taken)sql";
+      ON CONFLICT (resource_id, at) DO UPDATE SET taken = excluded.taken)sql"};
 
 constexpr auto delete_steps = R"sql(
   DELETE FROM occupancy WHERE ctid = ANY (ARRAY(
     SELECT (SELECT ctid FROM occupancy WHERE resource_id = gone.resource AND at = gone.time)
       FROM unnest($1, $2) AS gone (resource, time))))sql";
 
-constexpr auto insert_entries = R"sql(
+const RowStatement insert_entries{R"sql(
   WITH added AS (
     INSERT INTO ledger_entries (account, amount, currency, reservation_id, merchant_uid, time)
     SELECT unnest($1), unnest($2), unnest($3), unnest($4), unnest($5), unnest($6)
     RETURNING account, currency, time, amount)
   INSERT INTO ledger_unfolded
-  SELECT account, currency, time, sum(amount) FROM added GROUP BY account, currency, time)sql";
+  SELECT account, currency, time, sum(amount) FROM added GROUP BY account, currency, time)sql"};
 
-constexpr auto insert_events = R"sql(
+const RowStatement insert_events{R"sql(
   WITH batch AS (INSERT INTO outbox DEFAULT VALUES RETURNING id)
   INSERT INTO events (batch, subject, sequence, id, type, time, traceparent, data)
   SELECT (SELECT id FROM batch), unnest($1), unnest($2), unnest($3), unnest($4), unnest($5),
-         unnest($6), unnest($7))sql";
+         unnest($6), unnest($7))sql"};
 
-constexpr auto insert_replies = R"sql(
+const RowStatement insert_replies{R"sql(
   INSERT INTO replies (key, fingerprint, status, body, provisional, created_at, subject, sequence)
   SELECT unnest($1), unnest($2), unnest($3), unnest($4), unnest($5), unnest($6), unnest($7),
-         unnest($8))sql";
+         unnest($8))sql"};
 
 constexpr auto delete_replies = "DELETE FROM replies WHERE key = ANY ($1)";
 
@@ -86,8 +87,8 @@ class Rows {
   }
 
   void queue(pg::Connection& connection, const TableSql& sql) {
-    queue_if_any(connection, sql.insert.c_str(), added_);
-    queue_if_any(connection, sql.upsert.c_str(), changed_);
+    sql.insert.queue(connection, std::move(added_));
+    sql.upsert.queue(connection, std::move(changed_));
   }
 
  private:
@@ -132,7 +133,7 @@ void queue_resources(pg::Connection& connection, const WorkingSet& state) {
     }
   }
   rows.queue(connection, tables().resources);
-  queue_if_any(connection, update_counts, counts);
+  update_counts.queue(connection, std::move(counts));
 }
 
 class ReservationRows {
@@ -195,7 +196,7 @@ void queue_likes(pg::Connection& connection, const WorkingSet& state) {
     if (like.liked == row.stored.has_value()) continue;
     (like.liked ? added : removed).add(like.resource, like.customer);
   }
-  queue_if_any(connection, insert_likes, added);
+  insert_likes.queue(connection, std::move(added));
   queue_if_any(connection, delete_likes, removed);
 }
 
@@ -214,13 +215,16 @@ void queue_occupancy(pg::Connection& connection, const WorkingSet& state) {
       if (!after.contains(at)) removed.add(resource, at);
     }
   }
-  queue_if_any(connection, upsert_steps, changed);
+  upsert_steps.queue(connection, std::move(changed));
   queue_if_any(connection, delete_steps, removed);
 }
 
 template <typename T>
-void queue_all(pg::Connection& connection, const char* sql, const std::vector<T>& rows) {
-  if (!rows.empty()) connection.queue(sql, Arrays::of(rows));
+void queue_all(pg::Connection& connection, const RowStatement& statement,
+               const std::vector<T>& rows) {
+  Arrays arrays;
+  for (const T& row : rows) arrays.add(row);
+  statement.queue(connection, std::move(arrays));
 }
 
 }  // namespace
@@ -241,7 +245,9 @@ void queue_changes(pg::Connection& connection, const WorkingSet& state, Journal 
   queue_all(connection, insert_entries, state.new_entries);
   queue_all(connection, insert_events, journal.events);
 
-  queue_all(connection, delete_replies, journal.forgotten_replies);
+  if (!journal.forgotten_replies.empty()) {
+    connection.queue(delete_replies, Arrays::of(journal.forgotten_replies));
+  }
   // In one order everywhere, so that two batches with the same keys cannot deadlock.
   std::ranges::sort(journal.replies, {}, &StoredReply::key);
   queue_all(connection, insert_replies, journal.replies);

@@ -5,6 +5,8 @@
 
 #include "holdfast/domain/reservation.hpp"
 
+#include "pg/row_statement.hpp"
+
 // The tables that hold entities. Their columns are named once, in the order of layouts.hpp.
 namespace holdfast::store {
 
@@ -18,9 +20,9 @@ struct TableSql {
   // Leaves out the rows that another transaction has locked, and locks the rest.
   std::string select_and_lock;
   // Fails on a row that exists, which is how two who create the same thing are told apart.
-  std::string insert;
+  pg::RowStatement insert;
   // For changed rows too: unlike an UPDATE that joins, it has no plan to get wrong.
-  std::string upsert;
+  pg::RowStatement upsert;
 };
 
 struct Tables {

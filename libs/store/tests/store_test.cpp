@@ -1,4 +1,5 @@
 #include <future>
+#include <random>
 
 #include <gmock/gmock.h>
 
@@ -16,6 +17,7 @@ namespace {
 using namespace std::chrono_literals;
 using testing::ElementsAre;
 using testing::IsEmpty;
+using testing::Pair;
 using testing::SizeIs;
 
 constexpr Instant noon = std::chrono::sys_days{std::chrono::January / 2 / 2020} + 12h;
@@ -256,6 +258,57 @@ TEST_F(Store, PagesOfReservationsFollowFiltersAndTimes) {
   EXPECT_THAT(all({.host = HostId{"mina"}, .status = ReservationStatus::expired}), ElementsAre(1));
 }
 
+// Long runs without a match make each index give up in turn.
+TEST_F(Store, PagesWithSeveralFiltersMissNothingAmongThousandsOfOthers) {
+  std::mt19937 random(1);
+  const auto rarely = [&](bool usual) { return random() % 700 == 0 ? !usual : usual; };
+  std::vector<Reservation> all;
+  for (int index = 0; index < 9000; ++index) {
+    const bool by_ann = index % 3 == 0;
+    Reservation& made = all.emplace_back(
+        reservation_at(noon + index * 1us, by_ann ? "ann" : "bob", rarely(by_ann) ? "a" : "b"));
+    if (index % 5 == 0) made.items.push_back(made.items.front());
+    made.host = HostId{rarely(by_ann) ? "mina" : "noor"};
+    made.status = rarely(true) ? ReservationStatus::confirmed : ReservationStatus::pending;
+    if (index % 7 == 0) made.status = ReservationStatus::expired;
+  }
+  commit({}, [&](WorkingSet& state) {
+    for (const Reservation& each : all) state.apply({.reservation = each});
+  });
+
+  const CustomerId ann{"ann"};
+  const CustomerId bob{"bob"};
+  const HostId noor{"noor"};
+  const ResourceId b{"b"};
+  for (const ReservationFilter& filter : std::vector<ReservationFilter>{
+           {.customer = ann, .resource = b},
+           {.customer = bob, .resource = ResourceId{"a"}},
+           {.customer = ann, .host = noor},
+           {.host = HostId{"mina"}, .resource = b},
+           {.resource = b, .status = ReservationStatus::pending},
+           {.customer = ann, .resource = b, .status = ReservationStatus::confirmed},
+           {.customer = bob, .host = noor, .resource = b, .status = ReservationStatus::pending}}) {
+    std::vector<ReservationId> expected;
+    for (const Reservation& each : all) {
+      if (filter.customer.value_or(each.customer) == each.customer &&
+          filter.host.value_or(*each.host) == each.host &&
+          filter.resource.value_or(each.items[0].resource) == each.items[0].resource &&
+          filter.status.value_or(each.status) == each.status) {
+        expected.push_back(each.id);
+      }
+    }
+    ASSERT_THAT(expected, SizeIs(testing::Gt(1)));
+    std::vector<ReservationId> found;
+    Page page{.limit = 2};
+    do {
+      const auto listing = list_reservations(database, filter, page);
+      for (const Reservation& each : listing.data) found.push_back(each.id);
+      page.after = listing.next;
+    } while (page.after);
+    EXPECT_EQ(found, expected);
+  }
+}
+
 TEST_F(Store, FoldingNeverChangesABalanceEvenWhenCommitsLandOutOfOrder) {
   const auto history = [&] {
     return std::vector{balance(noon), balance(noon + 1s), balance(noon + 2s), balance(noon + 3s),
@@ -294,14 +347,36 @@ TEST_F(Store, OneRelayLeadsAndSeesEachBatchUntilItIsRemoved) {
     Outbox leader(url);
     ASSERT_TRUE(leader.lead());
     EXPECT_FALSE(follower.lead());
-    const auto batches = leader.read({}, 10);
+    const auto batches = leader.read({}, 10).batches;
     ASSERT_THAT(batches, SizeIs(2));
     EXPECT_EQ(batches[0].events.at(0).data, awkward);
-    EXPECT_THAT(leader.read(std::array{batches[0].id}, 10), SizeIs(1));
+    EXPECT_THAT(leader.read(std::array{batches[0].id}, 10).batches, SizeIs(1));
     leader.remove(std::array{batches[0].id});
   }
   ASSERT_TRUE(test_support::eventually([&] { return follower.lead(); }));
-  EXPECT_EQ(follower.read({}, 10).at(0).events.at(0).sequence, 3);
+  EXPECT_EQ(follower.read({}, 10).batches.at(0).events.at(0).sequence, 3);
+}
+
+TEST_F(Store, AReadOfTheOutboxIsBoundedByEventsAndNeverSplitsABatch) {
+  for (std::int64_t sequence = 0; const int size : {3, 2, 4}) {
+    Journal journal;
+    for (int event = 0; event < size; ++event) {
+      journal.events.push_back({.subject = "s", .sequence = ++sequence});
+    }
+    commit({}, [](WorkingSet& /*state*/) {}, journal);
+  }
+  Outbox outbox(url);
+  ASSERT_TRUE(outbox.lead());
+  const auto read = [&](std::int64_t most_events) {
+    const OutboxPage page = outbox.read({}, most_events);
+    std::vector<std::size_t> sizes;
+    for (const OutboxBatch& batch : page.batches) sizes.push_back(batch.events.size());
+    return std::pair{sizes, page.more};
+  };
+  EXPECT_THAT(read(0), Pair(IsEmpty(), false));
+  for (const int most : {1, 3, 4}) EXPECT_THAT(read(most), Pair(ElementsAre(3), true));
+  for (const int most : {6, 8}) EXPECT_THAT(read(most), Pair(ElementsAre(3, 2), true));
+  EXPECT_THAT(read(10), Pair(ElementsAre(3, 2, 4), false));
 }
 
 TEST_F(Store, SweepsFindWhatIsDue) {

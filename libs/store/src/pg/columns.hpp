@@ -99,7 +99,10 @@ class Arrays {
   }
 
   [[nodiscard]] bool empty() const { return rows_ == 0; }
+  [[nodiscard]] bool has_one_row() const { return rows_ == 1; }
   Parameters take();
+  // As `parameters` would give it.
+  Parameters take_only_row();
 
  private:
   void start_array(Type type);

@@ -16,6 +16,12 @@ struct OutboxBatch {
   std::vector<StoredEvent> events;
 };
 
+struct OutboxPage {
+  std::vector<OutboxBatch> batches;
+  // Further batches may be waiting.
+  bool more = false;
+};
+
 // The relay's view of the database. `read` and `remove` throw unless it leads.
 class Outbox {
  public:
@@ -25,8 +31,9 @@ class Outbox {
   // See Leadership: without a call of `read` or `remove` for 5 s, the lead is lost.
   bool lead() { return leadership_.lead(); }
   // The lowest batches that are not in flight, in order. There is no cursor, because a batch with
-  // a lower id can commit later.
-  std::vector<OutboxBatch> read(std::span<const std::int64_t> in_flight, int limit);
+  // a lower id can commit later. Batches come whole: with at most `most_events` between them, or
+  // one alone.
+  OutboxPage read(std::span<const std::int64_t> in_flight, std::int64_t most_events);
   void remove(std::span<const std::int64_t> batches);
 
  private:
