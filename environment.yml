@@ -23,7 +23,6 @@ dependencies:
   - jwt-cpp=0.7
   - spdlog=1.17
   - cli11=2.7
-  - mimalloc=3
   - gtest=1.17
   - gmock=1.17
   - rapidcheck=2023.4.13

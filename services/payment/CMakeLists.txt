@@ -1,3 +1,3 @@
 holdfast_program(holdfast-payment holdfast::service holdfast::providers holdfast::events
-  Boost::json holdfast::allocator)
+  Boost::json)
 holdfast_embed_reference(payment)
