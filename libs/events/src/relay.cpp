@@ -26,7 +26,7 @@ using Next = base::PeriodicJob::Next;
 // For the commits of other replicas, which cannot wake us.
 constexpr auto poll_interval = 100ms;
 // In a rush, a round per commit would cost the database and the broker more than the events do.
-constexpr auto round_interval = 20ms;
+constexpr auto round_interval = 50ms;
 constexpr auto election_interval = 1s;
 constexpr auto farewell_time = 1s;
 constexpr std::int64_t events_per_read = 2048;

@@ -21,9 +21,15 @@ struct Type {
   std::uint32_t array_oid;
 };
 
+template <typename T>
+void put_bytes(std::string& out, const T& value) {
+  // `append_range` would add them one at a time.
+  out.append(std::bit_cast<std::array<char, sizeof value>>(value).data(), sizeof value);
+}
+
 template <std::integral Integer>
 void put_integer(std::string& out, Integer value) {
-  out.append_range(std::bit_cast<std::array<char, sizeof value>>(std::byteswap(value)));
+  put_bytes(out, std::byteswap(value));
 }
 
 template <typename T>
@@ -64,9 +70,7 @@ struct Codec<std::string> {
 template <>
 struct Codec<Uuid> {
   static constexpr Type type{.oid = 2950, .array_oid = 2951};
-  static void put(std::string& out, const Uuid& value) {
-    out.append_range(std::bit_cast<std::array<char, sizeof value>>(value));
-  }
+  static void put(std::string& out, const Uuid& value) { put_bytes(out, value); }
   static Uuid get(std::string_view bytes) { return from_bytes<Uuid>(bytes); }
 };
 
