@@ -14,6 +14,8 @@ spec:
     parameters:
       max_connections: "300"
       shared_buffers: 2GB
+      # Keeps log files for a rush: making a new one holds up every commit.
+      min_wal_size: 2GB
       max_wal_size: 8GB
       checkpoint_timeout: 15min
   resources:

@@ -45,6 +45,7 @@ postgres_start() {
 	fsync = on
 	synchronous_commit = on
 	shared_buffers = $([[ -n $throwaway ]] && echo 128MB || echo 1GB)
+	min_wal_size = $([[ -n $throwaway ]] && echo 80MB || echo 1GB)
 	max_wal_size = 4GB
 	checkpoint_timeout = 15min
 	$([[ -z $throwaway ]] || echo "dynamic_shared_memory_type = mmap # Deleted with the folder.")
