@@ -127,8 +127,8 @@ class Engine::Impl {
     return batch;
   }
 
-  void turn(Scheduler::Batch& batch, Clock::time_point started_at) {
-    const Jobs& jobs = batch.jobs;
+  // Marks the jobs that are blocked. Without Redis the row locks still keep every promise.
+  lock::Result<lock::Batch> take_keys(const Jobs& jobs) {
     std::vector<lock::Request> requests;
     requests.reserve(jobs.size());
     for (const auto& job : jobs) {
@@ -136,16 +136,32 @@ class Engine::Impl {
       job->blocked_by.reset();
       job->blocked_in_database = false;
     }
-    // Without Redis the row locks still keep every promise.
     auto granted = locks_.try_batch(requests);
-    const auto locked_at = Clock::now();
     for (std::size_t index = 0; granted && index < jobs.size(); ++index) {
       Job& job = *jobs[index];
       job.blocked_by = granted->blocked_by[index];
       if (job.blocked_by) watches_.watch(job.key_names[*job.blocked_by]);
     }
+    return granted;
+  }
 
-    if (const auto runnable = unblocked(jobs); !runnable.empty()) transactor_.run(runnable);
+  void turn(Scheduler::Batch& batch, Clock::time_point started_at) {
+    const Jobs& jobs = batch.jobs;
+    std::optional<lock::Result<lock::Batch>> answered;
+    Transactor::HeadStart head_start;
+    // A command that is alone and has met nobody will most likely get its keys, so it asks Redis
+    // and the database at once. It decides nothing before it has both answers.
+    if (jobs.size() == 1 && !jobs.front()->waited_for) {
+      head_start = transactor_.start_early(*jobs.front(), [&] { answered = take_keys(jobs); });
+    }
+    auto granted = answered ? *std::move(answered) : take_keys(jobs);
+    const auto locked_at = Clock::now();
+
+    if (const auto runnable = unblocked(jobs); runnable.empty()) {
+      head_start = {};
+    } else {
+      transactor_.run(runnable, std::move(head_start));
+    }
 
     const KeyKinds kinds = metrics_.held(jobs, Clock::now() - locked_at);
     if (!granted) {

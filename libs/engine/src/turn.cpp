@@ -1,9 +1,9 @@
 #include "turn.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "holdfast/base/random.hpp"
-#include "holdfast/store/transaction.hpp"
 
 #include "replies.hpp"
 
@@ -14,25 +14,24 @@ namespace {
 constexpr int tries_alone = 3;
 
 store::Transaction begin(store::Database& database, std::span<Job* const> jobs,
-                         std::set<Key>& keys) {
+                         std::function<void()> meanwhile = {}) {
+  std::set<Key> keys;
   std::vector<Uuid> reply_keys;
   for (const Job* job : jobs) {
     keys.insert(job->keys.begin(), job->keys.end());
     if (const auto& request = job->submission.idempotency) reply_keys.push_back(request->key);
   }
-  return {database, keys, reply_keys};
+  return {database, std::move(keys), reply_keys, std::move(meanwhile)};
 }
 
 // One transaction over some commands.
 class Attempt {
  public:
-  Attempt(store::Database& database, std::span<Job* const> jobs, const Config& config)
-      : transaction_(begin(database, jobs, held_)),
+  Attempt(store::Transaction transaction, std::span<Job* const> jobs, const Config& config)
+      : transaction_(std::move(transaction)),
         replies_(transaction_.replies(), transaction_.now()),
         jobs_(jobs.begin(), jobs.end()),
-        config_(&config) {
-    for (const Key& key : transaction_.skipped()) held_.erase(key);
-  }
+        config_(&config) {}
 
   void load() {
     for (;;) {
@@ -74,7 +73,7 @@ class Attempt {
  private:
   bool has_keys(Job& job) const {
     const auto lacking =
-        std::ranges::find_if(job.keys, [&](const Key& key) { return !held_.contains(key); });
+        std::ranges::find_if(job.keys, [&](const Key& key) { return !transaction_.holds(key); });
     if (lacking == job.keys.end()) return true;
     if (transaction_.skipped().contains(*lacking)) {
       job.blocked_by = lacking - job.keys.begin();
@@ -104,7 +103,6 @@ class Attempt {
     return result;
   }
 
-  std::set<Key> held_;
   store::Transaction transaction_;
   Replies replies_;
   std::vector<Job*> jobs_;
@@ -144,11 +142,17 @@ void Transactor::look_up(std::span<Job* const> jobs) {
   }
 }
 
-void Transactor::run(std::span<Job* const> jobs) {
+Transactor::HeadStart Transactor::start_early(Job& job, std::function<void()> meanwhile) {
+  std::packaged_task task([&] { return begin(database_, std::array{&job}, std::move(meanwhile)); });
+  task();
+  return task.get_future();
+}
+
+void Transactor::run(std::span<Job* const> jobs, HeadStart head_start) {
   TurnFailure cause{};
   for (int tries = 0; tries < (jobs.size() == 1 ? tries_alone : 1); ++tries) {
     try {
-      attempt(jobs);
+      attempt(jobs, std::exchange(head_start, {}));
       return;
     } catch (const std::exception& error) {
       cause = report(error);
@@ -169,8 +173,8 @@ void Transactor::run(std::span<Job* const> jobs) {
   run(jobs.subspan(jobs.size() / 2));
 }
 
-void Transactor::attempt(std::span<Job* const> jobs) {
-  Attempt attempt(database_, jobs, *config_);
+void Transactor::attempt(std::span<Job* const> jobs, HeadStart head_start) {
+  Attempt attempt(head_start.valid() ? head_start.get() : begin(database_, jobs), jobs, *config_);
   attempt.load();
   attempt.decide();
   attempt.commit(*metrics_);

@@ -195,6 +195,19 @@ TEST_F(Engines, AForeignLockHoldsUpOnlyItsOwnReservation) {
   EXPECT_EQ(taken(show), 4);
 }
 
+TEST_F(Engines, ACommandThatWaitsForAForeignLockKeepsNoRowAndDecidesOnWhatFollows) {
+  const auto show = stock(10);
+  redis({"SET", "lock:resource:" + show.text, "theirs", "PX", "60000"});
+  auto waiting = one.submit(booking(show));
+  ASSERT_TRUE(test_support::eventually(
+      [&] { return one.metrics.text().contains(R"(holdfast_lock_waiters{kind="resource"} 1)"); }));
+  sql("SELECT FROM resources WHERE id = '" + show.text + "' FOR UPDATE NOWAIT");
+  sql("UPDATE resources SET capacity = 0 WHERE id = '" + show.text + "'");
+
+  redis({"DEL", "lock:resource:" + show.text});
+  EXPECT_EQ(code_of(waiting.get()), "sold_out");
+}
+
 TEST_F(Engines, AKeyThatStaysAwayIsALockTimeout) {
   const auto show = stock(10);
   Replica impatient{{.lock_wait = 500ms}};
@@ -213,7 +226,9 @@ TEST_F(Engines, AHolderThatLostItsLeaseStillHasItsRow) {
     EXPECT_EQ(rival.wait_for(300ms), std::future_status::timeout);
   }
   EXPECT_EQ(code_of(rival.get()), "ok");
-  EXPECT_THAT(one.metrics.text(), HasSubstr(R"(holdfast_lock_lost_total{kind="resource"} 1)"));
+  EXPECT_TRUE(test_support::eventually([&] {
+    return one.metrics.text().contains(R"(holdfast_lock_lost_total{kind="resource"} 1)");
+  }));
 }
 
 TEST_F(Engines, BadDataFailsAloneAndUndoesTheRefusalsThatItCaused) {

@@ -204,7 +204,7 @@ void load(pg::Connection& connection, const Reads& reads, WorkingSet& state,
   queue_figures(connection, select_peaks, reads.peaks, state.stored_peaks);
   queue_figures(connection, select_balances, reads.balances, state.balances);
   if (options.then) options.then();
-  connection.sync();
+  connection.sync(options.meanwhile);
   reservations.move_into(state);
 }
 

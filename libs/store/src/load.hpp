@@ -17,6 +17,8 @@ struct LoadOptions {
   bool lock_roots = false;
   // Queues more, after the reads.
   std::function<void()> then;
+  // Runs while the server works.
+  std::function<void()> meanwhile;
 };
 
 // Loads the reads into `state`, in the same round trip as whatever is queued.

@@ -32,9 +32,9 @@ Reads roots_of(const std::set<Key>& keys) {
 
 }  // namespace
 
-Transaction::Transaction(Database& database, const std::set<Key>& keys,
-                         std::span<const Uuid> reply_keys)
-    : connection_(database.lease()) {
+Transaction::Transaction(Database& database, std::set<Key> keys, std::span<const Uuid> reply_keys,
+                         std::function<void()> meanwhile)
+    : connection_(database.lease()), held_(std::move(keys)) {
   const auto read_clock_and_replies = [&] {
     connection_->queue("SELECT clock_timestamp()", {}, [this](pg::Row row) { row.read(now_); });
     if (reply_keys.empty()) return;
@@ -44,17 +44,19 @@ Transaction::Transaction(Database& database, const std::set<Key>& keys,
     });
   };
   connection_->queue("BEGIN");
-  store::load(*connection_, roots_of(keys), state_,
-              {.lock_roots = true, .then = read_clock_and_replies});
+  store::load(
+      *connection_, roots_of(held_), state_,
+      {.lock_roots = true, .then = read_clock_and_replies, .meanwhile = std::move(meanwhile)});
 
   // A row that was not locked is another transaction's, if it exists. If it does not, its primary
   // key stops two transactions from both creating it.
-  for (const Key& key : keys) {
+  for (const Key& key : held_) {
     if (!has_root(state_, key)) skipped_.insert(key);
   }
   if (skipped_.empty()) return;
   load(roots_of(skipped_));
   std::erase_if(skipped_, [&](const Key& key) { return !has_root(state_, key); });
+  for (const Key& key : skipped_) held_.erase(key);
 }
 
 void Transaction::load(const Reads& reads) {

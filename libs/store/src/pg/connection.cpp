@@ -110,10 +110,11 @@ void Connection::queue(const char* sql, const Parameters& parameters, OnRow on_r
   pending_.push_back({.on_row = std::move(on_row)});
 }
 
-void Connection::sync() {
+void Connection::sync(const std::function<void()>& meanwhile) {
   // Until the last result is read, an exception leaves the pipeline out of step.
   broken_ = true;
   check(PQpipelineSync(connection_.get()));
+  if (meanwhile) meanwhile();
   std::optional<DatabaseError> error;
   for (; !pending_.empty(); pending_.pop_front()) {
     const Pending& pending = pending_.front();

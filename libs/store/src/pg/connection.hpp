@@ -36,8 +36,8 @@ class Connection {
   // address. `on_row` runs during `sync`.
   void queue(const char* sql, const Parameters& parameters = {}, OnRow on_row = {});
   [[nodiscard]] bool has_queued() const { return !pending_.empty(); }
-  // After an error the remaining statements are skipped.
-  void sync();
+  // After an error the remaining statements are skipped. `meanwhile` runs while the server works.
+  void sync(const std::function<void()>& meanwhile = {});
 
   void run(const char* sql, const Parameters& parameters = {}, OnRow on_row = {}) {
     queue(sql, parameters, std::move(on_row));

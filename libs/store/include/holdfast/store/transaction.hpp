@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
@@ -42,11 +43,14 @@ struct Journal {
 class Transaction {
  public:
   // Locks and reads the root row of each key that no other transaction has, and only then, in
-  // statements of their own, what those rows guard and the replies.
-  Transaction(Database& database, const std::set<Key>& keys, std::span<const Uuid> reply_keys);
+  // statements of their own, what those rows guard and the replies. `meanwhile` runs during that
+  // round trip, if it gets that far.
+  Transaction(Database& database, std::set<Key> keys, std::span<const Uuid> reply_keys,
+              std::function<void()> meanwhile = {});
 
   // The database's clock after locking: the same for all replicas, whatever their own say.
   [[nodiscard]] Instant now() const { return now_; }
+  [[nodiscard]] bool holds(const Key& key) const { return held_.contains(key); }
   // Keys whose row another transaction has. Nothing that they guard may be relied on.
   [[nodiscard]] const std::set<Key>& skipped() const { return skipped_; }
   // Lapsed ones too, if they have not been pruned yet.
@@ -60,6 +64,7 @@ class Transaction {
  private:
   Database::Lease connection_;
   Instant now_;
+  std::set<Key> held_;
   std::set<Key> skipped_;
   std::map<Uuid, StoredReply> replies_;
   WorkingSet state_;
