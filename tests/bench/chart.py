@@ -4,6 +4,7 @@ import json
 import sys
 from pathlib import Path
 
+import marks
 from output import Results
 
 TITLES = {
@@ -25,7 +26,8 @@ def svg(results: Results) -> str:
     shapes = []
     y = 0
     for name in results["workloads"]:
-        systems = results["details"][name]
+        best = marks.best_settings(results, name)
+        systems = {design: results["details"][name][system] for design, system in best.items()}
         scale = LONGEST / max(found["max"] for found in systems.values())
         y += ROW + 8
         shapes.append(f'<text x="12" y="{y}" font-weight="600">{TITLES[name]}, per second</text>')

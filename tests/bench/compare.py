@@ -21,7 +21,10 @@ from stack import Stack, running_stack
 from systems import Baseline, Holdfast, System, baseline_database
 from workloads import WORKLOADS, Workload
 
-SYSTEMS = ("holdfast", "redisson", "sql")
+# After the + is a profile of the baselines' application.yaml. In each part the best one counts.
+SETTINGS = ("", "+platform_threads", "+pool_4", "+pool_10")
+SYSTEMS = ("holdfast", *(name + other for name in ("redisson", "sql") for other in SETTINGS))
+USUAL_SYSTEMS = ("holdfast", "redisson", "redisson+platform_threads", "sql")
 PARTS = (*WORKLOADS, "one_client", "open_loop", "pgbench", "sustained", "two_replicas")
 
 # The search for the best number of clients starts here, and doubles or halves it while that helps.
@@ -57,11 +60,13 @@ class Comparison:
         for name in options.systems:
             progress(f"Starting {name}")
             self.systems.append(holdfast if name == "holdfast" else Baseline(stack, name))
-        self.rivals = [system for system in self.systems if system.name != "sql"]
+        self.results["resting_memory_mb"] = {
+            system.name: usage.resident_megabytes(system.pids) for system in self.systems
+        }
 
     def measure(self) -> None:
         parts = self.options.parts
-        needs_hot = {"one_client", "open_loop", "sustained"} & set(parts)
+        needs_hot = {"one_client", "open_loop", "sustained", "two_replicas"} & set(parts)
         chosen = {n: w for n, w in WORKLOADS.items() if n in parts or (n == "hot" and needs_hot)}
         for system in self.systems:
             mix = chosen.values() or [workloads.hot]
@@ -69,9 +74,16 @@ class Comparison:
         for name, workload in chosen.items():
             self.throughput(name, workload, self.systems)
         if "one_client" in parts:
-            self.latency("one_client", "p50", dict.fromkeys(SYSTEMS, 1), self.options.seconds / 2)
+            self.latency(
+                "one_client",
+                "p50",
+                dict.fromkeys(self.options.systems, 1),
+                self.options.seconds / 2,
+            )
         if "open_loop" in parts and (best := self.results["workloads"]["hot"].get("redisson")):
-            self.latency("open_loop", "p99", self.hot_clients(), self.options.seconds, best * 0.8)
+            # A p99 needs many samples.
+            seconds = self.options.seconds * 3
+            self.latency("open_loop", "p99", self.hot_clients(), seconds, best * 0.8)
         if "pgbench" in parts:
             self.pgbench()
         for system in self.systems:
@@ -119,7 +131,7 @@ class Comparison:
                 return
 
     def search(self, name: str, rate_with: Callable[[int], float]) -> Results:
-        first = FIRST_CLIENTS[name]
+        first = FIRST_CLIENTS[marks.design_of(name)]
         tried = {first: 0.0} if self.options.smoke else best_clients(first, rate_with)
         return {"clients": max(tried, key=tried.__getitem__), "clients_tried": tried}
 
@@ -136,7 +148,7 @@ class Comparison:
         for system, done in self.alternate(name, workload, systems, clients, self.options.seconds):
             details[system] |= runs.summary([run.per_second for run in done])
             details[system]["runs"] = [asdict(run) for run in done]
-        self.results["workloads"][name] = {s: found["median"] for s, found in details.items()}
+        self.results["workloads"][name] = marks.medians(self.results, name)
 
     def latency(
         self,
@@ -148,7 +160,7 @@ class Comparison:
     ) -> None:
         details = self.results["details"][name] = {}
         for system, done in self.alternate(
-            name, workloads.hot, self.rivals, clients, seconds, rate
+            name, workloads.hot, self.systems, clients, seconds, rate
         ):
             details[system] = runs.summary([run.latency_ms[percentile] for run in done]) | {
                 "clients": clients[system],
@@ -188,13 +200,15 @@ class Comparison:
         self.results["details"]["pgbench"] = {"pgbench": found | runs.summary(rates)}
 
     def two_replicas(self) -> None:
+        best = marks.best_settings(self.results, "hot")
+        rivals = [s for s in self.systems if s.name in (best.get("holdfast"), best.get("redisson"))]
         with ExitStack() as replicas:
-            for system in self.rivals:
+            for system in rivals:
                 progress(f"Starting a second replica of {system.name}")
                 url = replicas.enter_context(system.second_replica())
                 steps = workloads.hot(replace(system.api, reservation_urls=[url]))
                 self.warm_up(f"{system.name}-2", system, [steps])
-            self.throughput("two_replicas", workloads.hot, self.rivals)
+            self.throughput("two_replicas", workloads.hot, rivals)
 
 
 def parse_options() -> argparse.Namespace:
@@ -203,9 +217,9 @@ def parse_options() -> argparse.Namespace:
     )
     add = parser.add_argument
     add("--parts", nargs="+", choices=PARTS, default=PARTS, help="what to measure")
-    add("--systems", nargs="+", choices=SYSTEMS, default=SYSTEMS, help="whom to measure")
+    add("--systems", nargs="+", choices=SYSTEMS, default=USUAL_SYSTEMS, help="whom to measure")
     add("--runs", type=int, default=3, help="of each system in each part")
-    add("--seconds", type=float, default=3, help="of each run")
+    add("--seconds", type=float, default=4, help="of each run")
     add("--warm-up", type=float, default=55, help="seconds after which a JVM gets no more")
     add("--sustain", type=float, default=60, help="seconds of the run that watches the relay")
     add("--smoke", action="store_true", help="only see that all works; the figures mean nothing")

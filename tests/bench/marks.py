@@ -34,11 +34,30 @@ def _at_most(name: str, value: float, limit: float) -> Mark:
     return Mark(name, value, f"<= {limit}", value <= limit)
 
 
+def design_of(system: str) -> str:
+    return system.partition("+")[0]
+
+
+def best_settings(results: Results, part: str) -> dict[str, str]:
+    """For each design, the system that did best in that part."""
+    systems = results["details"][part]
+    worst_first = sorted(systems, key=lambda name: systems[name]["median"], reverse=part in UNITS)
+    return {design_of(name): name for name in worst_first}
+
+
+def medians(results: Results, part: str) -> dict[str, float]:
+    systems = results["details"][part]
+    return {
+        design: systems[name]["median"] for design, name in best_settings(results, part).items()
+    }
+
+
 def of(results: Results) -> Iterator[Mark]:
     """Those for which both sides were measured."""
-    figures = {"memory": results["peak_memory_mb"]}
-    for part, systems in results["details"].items():
-        figures[part] = {system: found["median"] for system, found in systems.items()}
+    figures = {part: medians(results, part) for part in results["details"]}
+    memory = results["peak_memory_mb"]
+    largest_first = sorted(memory, key=memory.get, reverse=True)
+    figures["memory"] = {design_of(name): memory[name] for name in largest_first}
     figures.setdefault("hot", {}).update(figures.get("pgbench", {}))
     for (part, rival), aim in (AT_LEAST | AT_MOST).items():
         if {"holdfast", rival} <= figures.get(part, {}).keys():

@@ -14,6 +14,8 @@ from workloads import Api
 FOLDER = ROOT / "build/bench"
 SERVERS = ("postgres", "redis", "kafka", "sandbox")
 SERVICES = ("reservation-1", "payment-1")
+# Of 16 MB each: more than one run fills.
+LOG_FILES = 48
 
 
 def api_of(env: Mapping[str, str]) -> Api:
@@ -81,6 +83,13 @@ class Stack:
         self.env["HOLDFAST_PAYMENT_URLS"] = self.url("payment-1")
         self.env["HOLDFAST_METRICS_URLS"] = ",".join(self.url(f"{s}-metrics") for s in SERVICES)
         self.database = self._connect(self.env["HOLDFAST_DATABASE_URL"])
+        self._age_the_log()
+
+    def _age_the_log(self) -> None:
+        """A server in use recycles its log files. A new one stalls every commit to make each."""
+        for _ in range(LOG_FILES):
+            self.database.run("SELECT pg_logical_emit_message(false, 'bench', ''), pg_switch_wal()")
+        self.database.run("CHECKPOINT")
 
     def command(self, *arguments: str) -> None:
         env = {name: text for name, text in os.environ.items() if not name.startswith("HOLDFAST_")}

@@ -54,6 +54,7 @@ class System(ABC):
     def clear(self) -> None:
         for table in self.tables:  # One at a time, so as not to deadlock with a background job.
             self.database.run(f"TRUNCATE {table}")
+        self.database.run("CHECKPOINT")  # Frees the log files for the next run.
 
     @abstractmethod
     def _start_second(self) -> tuple[int, str]: ...
@@ -110,16 +111,16 @@ def baseline_database(stack: Stack, name: str) -> Database:
 
 
 class Baseline(System):
-    """One JVM does the work of both of Holdfast's services."""
+    """One JVM does the work of both of Holdfast's services. Its name is its profiles, joined by +."""
 
-    def __init__(self, stack: Stack, profile: str) -> None:
-        self.name = profile
-        self.database = baseline_database(stack, profile)
+    def __init__(self, stack: Stack, name: str) -> None:
+        self.name = name
+        self.database = baseline_database(stack, name.replace("+", "_"))
         self._stack = stack
         self._processes: list[subprocess.Popen[bytes]] = []
         pid, url = self._start()
         api = replace(api_of(stack.env), reservation_urls=[url], payment_urls=[url])
-        super().__init__(profile, self.database, api, [pid])
+        super().__init__(name, self.database, api, [pid])
 
     def _start(self) -> tuple[int, str]:
         with socket.create_server(("127.0.0.1", 0)) as free:
@@ -127,7 +128,7 @@ class Baseline(System):
         url = urlsplit(self.database.url)
         settings = {
             "SERVER_PORT": str(address[1]),
-            "SPRING_PROFILES_ACTIVE": self.name,
+            "SPRING_PROFILES_ACTIVE": self.name.replace("+", ","),
             "SPRING_DATASOURCE_URL": f"jdbc:postgresql://{url.hostname}:{url.port}{url.path}",
             "SPRING_DATASOURCE_USERNAME": str(url.username),
             "SPRING_DATASOURCE_PASSWORD": str(url.password),

@@ -10,7 +10,7 @@ spring:
   jackson.property-naming-strategy: SNAKE_CASE
   mvc.publish-request-handled-events: false
   datasource.hikari:
-    maximum-pool-size: 10
+    maximum-pool-size: 32
     data-source-properties:
       reWriteBatchedInserts: true
   jpa:
@@ -32,3 +32,15 @@ logging.level.root: warn
 spring:
   config.activate.on-profile: sql
   autoconfigure.exclude: org.springframework.boot.hibernate.autoconfigure.HibernateJpaAutoConfiguration
+---
+spring:
+  config.activate.on-profile: platform_threads
+  threads.virtual.enabled: false
+---
+spring:
+  config.activate.on-profile: pool_4
+  datasource.hikari.maximum-pool-size: 4
+---
+spring:
+  config.activate.on-profile: pool_10
+  datasource.hikari.maximum-pool-size: 10
