@@ -62,6 +62,13 @@ Release Keeper::release(const std::shared_ptr<Hold>& hold,
   const auto now = Clock::now();
   const bool in_time = hold->deadline.exchange(Clock::time_point::min()) > now && ended_here;
 
+  // The next thread in line need not wait for the work: its acquire will follow our release.
+  if (meanwhile && ended_here && hold->place) {
+    meanwhile = [&place = *hold->place, work = std::move(meanwhile)] {
+      place.leave();
+      work();
+    };
+  }
   const Answer<bool> intact = protocol_.release(
       hold->holding, false, [&] { return in_time && hold->place && hold->place->hand_over(); },
       std::move(meanwhile));

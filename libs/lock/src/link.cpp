@@ -22,6 +22,11 @@ bool is_outage(const redisReply& reply) {
   return std::ranges::contains(codes, error_code(reply));
 }
 
+void spell_out_script(Call& call) {
+  call.command[0] = "EVAL";
+  call.command[1] = call.script->source;
+}
+
 bool lists_replicas(const redisReply& role) {
   if (text(element(role, 0)) != "master") throw ConnectionError{"the primary became a replica"};
   return element(role, 2).elements > 0;
@@ -45,6 +50,8 @@ std::optional<Address> Link::address() const {
 
 Answer<Reply> Link::call(Call call) {
   std::function<void()> meanwhile = std::exchange(call.meanwhile, nullptr);
+  // Nobody may be there to send it again, should Redis have forgotten the script.
+  if (meanwhile && call.script != nullptr) spell_out_script(call);
   const auto pending = std::make_shared<Pending>(std::move(call));
   std::unique_lock lock{mutex_};
   enqueue(pending, lock);
@@ -62,6 +69,8 @@ Answer<Reply> Link::call(Call call) {
       hand_out_replies(lock);
     }
   }
+  // Our own call may have failed in the queue while we were sending those of others.
+  if (flight_ && !in_use_) wake_callers_but(pending);
   lock.unlock();
   if (meanwhile) meanwhile();
 
@@ -149,9 +158,8 @@ void Link::receive(Flight& flight) const {
   for (const PendingPtr& pending : flight.calls) {
     pending->reply = connection.receive();
     if (is_outage(*pending->reply)) throw ConnectionError{std::string{text(*pending->reply)}};
-    if (Call& call = pending->call; error_code(*pending->reply) == "NOSCRIPT") {
-      call.command[0] = "EVAL";
-      call.command[1] = call.script->source;
+    if (error_code(*pending->reply) == "NOSCRIPT") {
+      spell_out_script(pending->call);
       forgotten.calls.push_back(pending);
     }
   }

@@ -64,6 +64,18 @@ TEST_F(Batches, WorkDuringAReleaseFollowsItsSendingAndHoldsUpNoOtherThread) {
   EXPECT_EQ(runs, 1);
 }
 
+TEST_F(Batches, WorkDuringAReleaseCanTakeTheKeyAgainWhateverScriptsRedisKnows) {
+  Guard guard = must_acquire(locks, "a");
+  server.call({"SCRIPT", "FLUSH"});
+  const long by_name = server.calls_of("evalsha");
+  const Release result = guard.release([&] {
+    EXPECT_TRUE(eventually([&] { return !is_locked("a"); }));
+    EXPECT_EQ(server.calls_of("evalsha"), by_name);
+    EXPECT_TRUE(locks.acquire("a", at_once));
+  });
+  EXPECT_EQ(result, Release::released);
+}
+
 TEST_F(Batches, WorkDuringAReleaseDoesNotWaitForRedis) {
   Batch batch = ask(locks, {{{"a"}}});
   server.signal(SIGSTOP);
