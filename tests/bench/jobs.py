@@ -49,10 +49,10 @@ def _one_event(holdfast: Installation, count: int) -> Figures:
     seconds = []
     with Client() as client:
         for _ in range(count):
-            time.sleep(0.05)  # For the relay to fall idle.
+            time.sleep(0.1)  # For the relay to fall idle.
             client.send(book_items(holdfast.api, [{"resource_id": "hot"}], "regular-1"))
             seconds.append(seconds_until(holdfast.database, "NOT EXISTS (SELECT FROM outbox)"))
-    yield "relay: one event, until the outbox is empty", statistics.median(seconds) * 1000
+    yield f"{WAIT}relay, one event, until the outbox is empty", statistics.median(seconds) * 1000
 
 
 def _chores(holdfast: Installation, name: str, uids: list[str], done: str) -> Figures:

@@ -90,7 +90,8 @@ class Relay::Impl {
   Next relay_one_round() {
     std::this_thread::sleep_until(next_round_);
     const auto started = Clock::now();
-    remove_delivered(0ms);
+    // With no room, the next read follows the acknowledgements and not the clock.
+    remove_delivered(publisher_->full() ? round_interval : 0ms);
     if (!send_more()) next_round_ = started + round_interval;
     return publisher_->idle() ? Next::after_interval : Next::at_once;
   }
@@ -101,7 +102,7 @@ class Relay::Impl {
     const std::int64_t limit = publisher_->full() ? 0 : events_per_read;
     const auto page = outbox_->read(publisher_->rows_in_flight(), limit);
     for (const store::OutboxBatch& row : page.batches) publisher_->send(row);
-    return page.more;
+    return page.more || publisher_->full();
   }
 
   void remove_delivered(std::chrono::milliseconds wait) {

@@ -35,7 +35,8 @@ std::unique_ptr<Kafka> make_consumer(const Config& config, const std::string& gr
           {"session.timeout.ms", "10000"},
           {"heartbeat.interval.ms", "1000"},
           // Few large fetches spare the broker in a rush, and cost a quiet topic 0.2 s.
-          {"fetch.min.bytes", "65536"},
+          // One partition alone must be able to fill it, or each fetch would wait that long.
+          {"fetch.min.bytes", "16384"},
           {"fetch.wait.max.ms", "200"},
           // These count compressed bytes, and the events take some twenty times as many in memory.
           {"max.partition.fetch.bytes", "32768"},

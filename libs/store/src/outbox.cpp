@@ -48,7 +48,8 @@ OutboxPage select_page(pg::Connection& connection, std::span<const std::int64_t>
 
 OutboxPage Outbox::read(std::span<const std::int64_t> in_flight, std::int64_t most_events) {
   pg::Connection& connection = leadership_.connection();
-  OutboxPage page = select_page(connection, in_flight, most_batches, most_events);
+  OutboxPage page =
+      select_page(connection, in_flight, std::min(most_batches, most_events), most_events + 1);
   if (page.more && page.batches.empty()) page = select_page(connection, in_flight, 1, std::nullopt);
   for (OutboxBatch& batch : page.batches) {
     if (!std::ranges::is_sorted(batch.events, {}, &StoredEvent::sequence)) {

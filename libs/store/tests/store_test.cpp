@@ -375,8 +375,8 @@ TEST_F(Store, AReadOfTheOutboxIsBoundedByEventsAndNeverSplitsABatch) {
   };
   EXPECT_THAT(read(0), Pair(IsEmpty(), false));
   for (const int most : {1, 3, 4}) EXPECT_THAT(read(most), Pair(ElementsAre(3), true));
-  for (const int most : {6, 8}) EXPECT_THAT(read(most), Pair(ElementsAre(3, 2), true));
-  EXPECT_THAT(read(10), Pair(ElementsAre(3, 2, 4), false));
+  for (const int most : {5, 8}) EXPECT_THAT(read(most), Pair(ElementsAre(3, 2), true));
+  EXPECT_THAT(read(9), Pair(ElementsAre(3, 2, 4), false));
 }
 
 TEST_F(Store, SweepsFindWhatIsDue) {
