@@ -147,15 +147,19 @@ class Engine::Impl {
 
   void turn(Scheduler::Batch& batch, Clock::time_point started_at) {
     const Jobs& jobs = batch.jobs;
-    std::optional<lock::Result<lock::Batch>> answered;
+    std::optional<lock::Result<lock::Batch>> granted;
+    Clock::time_point locked_at;
+    const auto ask_redis = [&] {
+      granted = take_keys(jobs);
+      locked_at = Clock::now();
+    };
     Transactor::HeadStart head_start;
     // A command that is alone and has met nobody will most likely get its keys, so it asks Redis
     // and the database at once. It decides nothing before it has both answers.
     if (jobs.size() == 1 && !jobs.front()->waited_for) {
-      head_start = transactor_.start_early(*jobs.front(), [&] { answered = take_keys(jobs); });
+      head_start = transactor_.start_early(*jobs.front(), ask_redis);
     }
-    auto granted = answered ? *std::move(answered) : take_keys(jobs);
-    const auto locked_at = Clock::now();
+    if (!granted) ask_redis();
 
     if (const auto runnable = unblocked(jobs); runnable.empty()) {
       head_start = {};
@@ -164,13 +168,13 @@ class Engine::Impl {
     }
 
     const KeyKinds kinds = metrics_.held(jobs, Clock::now() - locked_at);
-    if (!granted) {
+    if (!granted->has_value()) {
       answer(batch, Acquisition::degraded, started_at);
       return;
     }
-    // The release is sent before any reply, but no reply waits for Redis to confirm it.
+    // The release is sent before any reply, which need not wait for Redis's answer.
     const auto reply = [&] { answer(batch, Acquisition::acquired, started_at); };
-    if (granted->guard.release(reply) == lock::Release::lost) metrics_.lost(kinds);
+    if (granted->value().guard.release(reply) == lock::Release::lost) metrics_.lost(kinds);
   }
 
   void answer(Scheduler::Batch& batch, std::optional<Acquisition> how,

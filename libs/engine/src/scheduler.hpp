@@ -47,9 +47,9 @@ class Scheduler {
   [[nodiscard]] bool has_room_for(const Job& job) const;
   // False if it joined a line, so that there is nothing new to take.
   bool add(std::unique_ptr<Job> job);
-  // Whatever can run now, oldest first. It never waits for more. Crowded keys and the others get
-  // separate turns: a quiet key that shared a long turn would come free with it, and share the
-  // next.
+  // The oldest command that can run now, and others with it. It never waits for more. Crowded keys
+  // and the others get separate turns: a quiet key that shared a long turn would come free with it,
+  // and share the next.
   Batch take(Clock::time_point now);
   // Frees the turn's keys.
   void finish(TurnId turn);
