@@ -24,6 +24,10 @@ using Error = Owned<rd_kafka_error_t, rd_kafka_error_destroy>;
 constexpr int poll_milliseconds = 100;
 constexpr auto retry_interval = 1s;
 constexpr auto farewell_time = 2s;
+// Of compressed events, which take many times as much in memory.
+constexpr int most_bytes_of_a_partition = 32 << 10;
+// One partition alone must be able to fill a fetch, or each would wait out its time.
+constexpr int least_bytes_of_a_fetch = most_bytes_of_a_partition / 2;
 
 std::unique_ptr<Kafka> make_consumer(const Config& config, const std::string& group) {
   return std::make_unique<Kafka>(
@@ -35,11 +39,9 @@ std::unique_ptr<Kafka> make_consumer(const Config& config, const std::string& gr
           {"session.timeout.ms", "10000"},
           {"heartbeat.interval.ms", "1000"},
           // Few large fetches spare the broker in a rush, and cost a quiet topic 0.2 s.
-          // One partition alone must be able to fill it, or each fetch would wait that long.
-          {"fetch.min.bytes", "16384"},
+          {"fetch.min.bytes", std::to_string(least_bytes_of_a_fetch)},
           {"fetch.wait.max.ms", "200"},
-          // These count compressed bytes, and the events take some twenty times as many in memory.
-          {"max.partition.fetch.bytes", "32768"},
+          {"max.partition.fetch.bytes", std::to_string(most_bytes_of_a_partition)},
           {"fetch.max.bytes", "1048576"},
           {"queued.min.messages", "1000"},
           {"fetch.queue.backoff.ms", "5"}});
