@@ -111,7 +111,7 @@ def baseline_database(stack: Stack, name: str) -> Database:
 
 
 class Baseline(System):
-    """One JVM does the work of both of Holdfast's services. Its name is its profiles, joined by +."""
+    """One JVM does the work of both of Holdfast's services. A + separates its profiles."""
 
     def __init__(self, stack: Stack, name: str) -> None:
         self.name = name

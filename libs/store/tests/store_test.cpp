@@ -1,5 +1,4 @@
 #include <future>
-#include <random>
 
 #include <gmock/gmock.h>
 
@@ -258,20 +257,24 @@ TEST_F(Store, PagesOfReservationsFollowFiltersAndTimes) {
   EXPECT_THAT(all({.host = HostId{"mina"}, .status = ReservationStatus::expired}), ElementsAre(1));
 }
 
-// Long runs without a match make each index give up in turn.
-TEST_F(Store, PagesWithSeveralFiltersMissNothingAmongThousandsOfOthers) {
-  std::mt19937 random(1);
-  const auto rarely = [&](bool usual) { return random() % 700 == 0 ? !usual : usual; };
+// Ann books a, at Mina's, and Bob books b, at Noor's; with a rare exception to each.
+std::vector<Reservation> two_regulars() {
   std::vector<Reservation> all;
   for (int index = 0; index < 9000; ++index) {
     const bool by_ann = index % 3 == 0;
-    Reservation& made = all.emplace_back(
-        reservation_at(noon + index * 1us, by_ann ? "ann" : "bob", rarely(by_ann) ? "a" : "b"));
+    Reservation& made = all.emplace_back(reservation_at(noon + index * 1us, by_ann ? "ann" : "bob",
+                                                        by_ann == (index % 701 != 0) ? "a" : "b"));
     if (index % 5 == 0) made.items.push_back(made.items.front());
-    made.host = HostId{rarely(by_ann) ? "mina" : "noor"};
-    made.status = rarely(true) ? ReservationStatus::confirmed : ReservationStatus::pending;
+    made.host = HostId{by_ann == (index % 809 != 0) ? "mina" : "noor"};
+    made.status = index % 607 == 0 ? ReservationStatus::pending : ReservationStatus::confirmed;
     if (index % 7 == 0) made.status = ReservationStatus::expired;
   }
+  return all;
+}
+
+// Long runs without a match make each index give up in turn.
+TEST_F(Store, PagesWithSeveralFiltersMissNothingAmongThousandsOfOthers) {
+  const std::vector<Reservation> all = two_regulars();
   commit({}, [&](WorkingSet& state) {
     for (const Reservation& each : all) state.apply({.reservation = each});
   });
@@ -370,6 +373,7 @@ TEST_F(Store, AReadOfTheOutboxIsBoundedByEventsAndNeverSplitsABatch) {
   const auto read = [&](std::int64_t most_events) {
     const OutboxPage page = outbox.read({}, most_events);
     std::vector<std::size_t> sizes;
+    sizes.reserve(page.batches.size());
     for (const OutboxBatch& batch : page.batches) sizes.push_back(batch.events.size());
     return std::pair{sizes, page.more};
   };
