@@ -56,10 +56,19 @@ def time_commands(holdfast: Installation) -> Iterator[tuple[str, float]]:
         "audit": [],
         "events": ["--from-start", "--exit-at-end"],
         "events --subject": [newest, "--from-start", "--exit-at-end"],
-        "demo": [],
     }
-    if missing := set(_subcommands(holdfast)) - commands.keys():
+    if missing := set(_subcommands(holdfast)) - {*commands, "demo"}:
         raise BenchError(f"commands.py does not time {sorted(missing)}")
     for name, arguments in commands.items():
         progress(f"{holdfast.name}: holdfast {name}")
         yield f"holdfast {name}", _median_ms(holdfast, [*name.split(), *arguments])
+
+
+def time_demo(holdfast: Installation) -> Iterator[tuple[str, float]]:
+    """It waits for webhooks, so a new sandbox sends them all to this installation."""
+    progress(f"{holdfast.name}: holdfast demo")
+    stack, setting = holdfast.stack, "HOLDFAST_PAYMENT_URLS"
+    stack.command("down", "sandbox")
+    stack.configure("sandbox", {setting: holdfast.env[setting]})
+    stack.command("up", "sandbox")
+    yield "holdfast demo", _median_ms(holdfast, ["demo"])

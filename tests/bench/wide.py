@@ -3,7 +3,7 @@
 import argparse
 import json
 import statistics
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import backlogs
 import commands
@@ -26,14 +26,14 @@ MOST_SAMPLES = SMALL * 2 // 5
 GREATEST_RATIO = 1.5
 
 
-def time_alone(holdfast: Installation, options: argparse.Namespace) -> Iterator[tuple[str, float]]:
+def timers(options: argparse.Namespace) -> Iterator[Callable[[Installation], jobs.Figures]]:
     """Backlogs come last, because they leave the small database much larger."""
     if "jobs" in options.parts:
-        yield from jobs.time_jobs(holdfast, options.chores)
+        yield lambda holdfast: jobs.time_jobs(holdfast, options.chores)
     if "commands" in options.parts:
-        yield from commands.time_commands(holdfast)
+        yield from (commands.time_commands, commands.time_demo)
     if "backlogs" in options.parts:
-        yield from backlogs.time_backlogs(holdfast, options.backlog)
+        yield lambda holdfast: backlogs.time_backlogs(holdfast, options.backlog)
 
 
 def survey(stack: Stack, options: argparse.Namespace, results: Results) -> None:
@@ -48,11 +48,13 @@ def survey(stack: Stack, options: argparse.Namespace, results: Results) -> None:
             results["milliseconds"].setdefault(name, {})[size] = ms
 
     # From here one runs at a time: the sandbox would share its webhooks out between the two.
-    for holdfast, other in ((small, large), (large, small)):
-        other.stop()
-        holdfast.start()
-        for name, ms in time_alone(holdfast, options):
-            results["milliseconds"].setdefault(name, {})[holdfast.name] = ms
+    for timer in timers(options):
+        for holdfast, other in ((small, large), (large, small)):
+            other.stop()
+            holdfast.start()
+            for name, ms in timer(holdfast):
+                results["milliseconds"].setdefault(name, {})[holdfast.name] = ms
+    small.stop()
     if "fairness" in options.parts:
         results["fairness_ms"] = contention.fairness(large, options.seconds)
     if "batching" in options.parts:
