@@ -66,7 +66,9 @@ void Transaction::load(const Reads& reads) {
 void Transaction::commit(Journal journal) {
   queue_changes(*connection_, state_, std::move(journal));
   // With nothing to store, a commit would still wait for the disk on account of the row locks.
-  connection_->run(connection_->has_queued() ? "COMMIT" : "ROLLBACK");
+  connection_->queue(connection_->has_queued() ? "COMMIT" : "ROLLBACK");
+  // Freed while the server works, and not afterwards, when the next turn is waiting.
+  connection_->sync([this] { state_ = {}; });
 }
 
 void look_up(Database& database, const Reads& reads, WorkingSet& state) {

@@ -58,7 +58,8 @@ class Transaction {
   WorkingSet& state() { return state_; }
 
   void load(const Reads& reads);
-  // Stores the changes of `state()` and the journal. Returns when they are durable.
+  // Stores the journal and the changes of `state()`, which it empties. Returns when they are
+  // durable.
   void commit(Journal journal);
 
  private:
