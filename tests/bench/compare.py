@@ -82,7 +82,7 @@ class Comparison:
             )
         if "open_loop" in parts and (best := self.results["workloads"]["hot"].get("redisson")):
             # A p99 needs many samples.
-            seconds = self.options.seconds * 3
+            seconds = self.options.seconds * 2
             self.latency("open_loop", "p99", self.hot_clients(), seconds, best * 0.8)
         if "pgbench" in parts:
             self.pgbench()
@@ -218,9 +218,9 @@ def parse_options() -> argparse.Namespace:
     add = parser.add_argument
     add("--parts", nargs="+", choices=PARTS, default=PARTS, help="what to measure")
     add("--systems", nargs="+", choices=SYSTEMS, default=USUAL_SYSTEMS, help="whom to measure")
-    add("--runs", type=int, default=3, help="of each system in each part")
+    add("--runs", type=int, default=5, help="of each system in each part")
     add("--seconds", type=float, default=4, help="of each run")
-    add("--warm-up", type=float, default=55, help="seconds after which a JVM gets no more")
+    add("--warm-up", type=float, default=70, help="seconds after which a JVM gets no more")
     add("--sustain", type=float, default=60, help="seconds of the run that watches the relay")
     add("--smoke", action="store_true", help="only see that all works; the figures mean nothing")
     options = parser.parse_args()
