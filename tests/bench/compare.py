@@ -55,11 +55,9 @@ class Comparison:
         self.results = results
         self.results |= {"workloads": {}, "details": {}, "warm_up": {}, "peak_memory_mb": {}}
         self.systems: list[System] = []
-        # Made even if it is not measured, because that freezes its services.
-        holdfast = Holdfast(stack)
         for name in options.systems:
             progress(f"Starting {name}")
-            self.systems.append(holdfast if name == "holdfast" else Baseline(stack, name))
+            self.systems.append(Holdfast(stack) if name == "holdfast" else Baseline(stack, name))
         self.results["resting_memory_mb"] = {
             system.name: usage.resident_megabytes(system.pids) for system in self.systems
         }

@@ -1,4 +1,4 @@
-"""The systems under test. Each has a database of its own, and is frozen outside its turns."""
+"""The systems under test. Each has a database of its own, and rests outside its turns."""
 
 import os
 import signal
@@ -89,6 +89,9 @@ class Holdfast(System):
         workloads.create_resources(api)
         stack.database.await_none("outbox")
         super().__init__("holdfast", stack.database, api, [stack.pid(part) for part in SERVICES])
+
+    def _freeze(self) -> None:
+        """Left idle instead: frozen, it loses its Kafka group and catches up in its next run."""
 
     def _start_second(self) -> tuple[int, str]:
         self._stack.command("up", "reservation-2")
