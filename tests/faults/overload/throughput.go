@@ -37,8 +37,7 @@ func (r rig) worksAtFiveTimesCapacity() error {
 func (r rig) compareWithPeak(resource string, multiple float64) error {
 	const seconds = 10
 	booking, err := r.sell(resource, 0)
-	calm := plan{Clients: 1024, Seconds: seconds / 2}
-	before, unmeasured := r.generate(reservations, booking, 201, calm)
+	peak, unmeasured := r.generate(reservations, booking, 201, plan{Clients: 1024, Seconds: seconds / 2})
 	idlers, ungathered := r.gather(connections - rushClients)
 	defer idlers.disperse()
 	if err := errors.Join(err, unmeasured, ungathered); err != nil {
@@ -52,19 +51,16 @@ func (r rig) compareWithPeak(resource string, multiple float64) error {
 		return refused, errors.Join(err, require(refused || reply.Status == 201, "a booking got %s", reply.Body))
 	})
 	rush, err := r.generate(reservations, booking, 201,
-		plan{Clients: rushClients, Seconds: seconds, Rate: multiple * before.useful()})
+		plan{Clients: rushClients, Seconds: seconds, Rate: multiple * peak.useful()})
 	stopProbes()
 	stopRefusals()
-	// The tables grow throughout, so the rush is compared with the peak on both sides of it.
-	after, unmeasured := r.generate(reservations, booking, 201, calm)
-	if err := errors.Join(err, unmeasured); err != nil {
+	if err != nil {
 		return err
 	}
 
-	peak := (before.useful() + after.useful()) / 2
-	offered, share := float64(rush.Succeeded+rush.Failed)/seconds, rush.useful()/peak
-	fmt.Printf("  peak %.0f/s before and %.0f/s after; offered %.0f/s (%.1f times); booked %.0f/s (%.0f%% of the peak)\n",
-		before.useful(), after.useful(), offered, offered/peak, rush.useful(), 100*share)
+	offered, share := float64(rush.Succeeded+rush.Failed)/seconds, rush.useful()/peak.useful()
+	fmt.Printf("  peak %.0f/s; offered %.0f/s (%.1f times); booked %.0f/s (%.0f%% of the peak)\n",
+		peak.useful(), offered, offered/peak.useful(), rush.useful(), 100*share)
 	return errors.Join(require(rush.Failed == rush.Statuses[503], "the rush got %v", rush.Statuses),
 		require(share >= usefulShare, "%s: useful throughput fell to %.0f%% of the peak", resource, 100*share),
 		probes.report("pairs of probes", 2*quick), refusals.report("refusals as overloaded", quick),
