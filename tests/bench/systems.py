@@ -91,7 +91,7 @@ class Holdfast(System):
         super().__init__("holdfast", stack.database, api, [stack.pid(part) for part in SERVICES])
 
     def _freeze(self) -> None:
-        """Left idle instead: frozen, it loses its Kafka group and catches up in its next run."""
+        """Left idle instead: after a long freeze its services take more CPU time for a booking."""
 
     def _start_second(self) -> tuple[int, str]:
         self._stack.command("up", "reservation-2")
